@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The plugin is loaded into this clang, so build with it unless told otherwise.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER clang++-22)
+  find_program(CMAKE_C_COMPILER clang-22)
+endif()
+project(jitspec VERSION 0.1.0 LANGUAGES C CXX)
+
+include(utils/cmake/Dependencies.cmake)
+include(utils/cmake/Targets.cmake)
+
+foreach(Folder IN ITEMS
+    runtime/format runtime/cache runtime/policy llvm-plugin runtime/compiler
+    runtime/worker runtime/launch runtime/api wrapper utils test)
+  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${Folder}/CMakeLists.txt")
+    add_subdirectory(${Folder})
+  endif()
+endforeach()

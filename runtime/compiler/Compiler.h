@@ -1,0 +1,31 @@
+// Bitcode + facts -> optimized IR -> PTX -> cubin. Needs no GPU. The worker and
+// `jitspec compile` both come through here.
+
+#ifndef JITSPEC_COMPILER_COMPILER_H
+#define JITSPEC_COMPILER_COMPILER_H
+
+#include "Request.h"
+#include "Settings.h"
+
+namespace jitspec {
+
+enum class Stage : uint8_t { IR, PTX, Cubin };
+
+struct Compilation {
+  std::string IR;        ///< Text, as handed to the NVPTX back end.
+  std::string PTX;
+  std::string Cubin;     ///< Empty if the PTX is left to the driver.
+  std::string Assembler; ///< Its name and version.
+};
+
+/// Runs the pipeline up to and including \p Last.
+llvm::Expected<Compilation> compile(const BitcodeImage &Image,
+                                    const CompileRequest &Request,
+                                    const Settings &Config,
+                                    Stage Last = Stage::Cubin);
+
+llvm::Expected<std::string> decompressBitcode(const BitcodeImage &Image);
+
+} // namespace jitspec
+
+#endif

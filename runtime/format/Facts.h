@@ -1,0 +1,82 @@
+// Facts are what a variant assumes about its launches.
+
+#ifndef JITSPEC_FORMAT_FACTS_H
+#define JITSPEC_FORMAT_FACTS_H
+
+#include "Manifest.h"
+
+namespace jitspec {
+
+/// (field & Mask) == Bits. One form serves an exact value (every bit),
+/// alignment and divisibility (low bits are 0) and a range (high bits are 0).
+struct FieldFact {
+  uint32_t Param = 0, Offset = 0, Size = 0;
+  uint64_t Mask = 0, Bits = 0;
+
+  static constexpr uint64_t fullMask(uint32_t Size) {
+    return Size >= 8 ? ~uint64_t(0) : (uint64_t(1) << Size * 8) - 1;
+  }
+  bool isExact() const { return Mask == fullMask(Size); }
+  auto operator<=>(const FieldFact &) const = default;
+};
+
+/// A block or grid size. As a fact, 0 stands for an unknown extent.
+struct Extent {
+  uint32_t X = 0, Y = 0, Z = 0;
+
+  bool empty() const { return !X && !Y && !Z; }
+  auto operator<=>(const Extent &) const = default;
+};
+
+struct ConstantFact {
+  std::string Variable;
+  Blob Contents; ///< All of it.
+  auto operator<=>(const ConstantFact &) const = default;
+};
+
+struct Facts {
+  std::vector<FieldFact> Fields; ///< Sorted by parameter, then offset.
+  Extent Block, Grid;
+  std::vector<ConstantFact> Constants;
+  /// Each of KernelInfo::WrittenPointers points into an allocation that no
+  /// other written or read pointer does.
+  bool Distinct = false;
+
+  bool empty() const { return *this == Facts(); }
+  auto operator<=>(const Facts &) const = default;
+};
+
+/// For people: "arg1=64 arg2+8=0.5 arg0%16=0 block=128,1,1". Without \p Kernel,
+/// floats show as integers.
+std::string describe(const Facts &F, const KernelInfo *Kernel = nullptr);
+
+template <class IO> void mapRecord(IO &Map, FieldFact &F) {
+  Map("param", F.Param);
+  Map("offset", F.Offset);
+  Map("size", F.Size);
+  Map("mask", F.Mask);
+  Map("bits", F.Bits);
+}
+
+template <class IO> void mapRecord(IO &Map, Extent &E) {
+  Map("x", E.X);
+  Map("y", E.Y);
+  Map("z", E.Z);
+}
+
+template <class IO> void mapRecord(IO &Map, ConstantFact &C) {
+  Map("variable", C.Variable);
+  Map("contents", C.Contents);
+}
+
+template <class IO> void mapRecord(IO &Map, Facts &F) {
+  Map("fields", F.Fields);
+  Map("block", F.Block);
+  Map("grid", F.Grid);
+  Map("constants", F.Constants);
+  Map("distinct", F.Distinct);
+}
+
+} // namespace jitspec
+
+#endif

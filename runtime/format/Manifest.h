@@ -1,0 +1,161 @@
+// The manifest says what the launch path must know about a module without
+// reading its bitcode. It is text: one line of JSON for the module, then a line
+// "name <tab> JSON" per kernel, sorted, so one kernel is found by bisection.
+
+#ifndef JITSPEC_FORMAT_MANIFEST_H
+#define JITSPEC_FORMAT_MANIFEST_H
+
+#include "Json.h"
+#include "Sealed.h"
+
+namespace jitspec {
+
+enum class FieldKind : uint8_t { Integer, Bool, Float, Pointer };
+llvm::ArrayRef<llvm::StringLiteral> enumNames(FieldKind);
+
+/// Why knowing a value could help.
+enum class Role : uint8_t { LoopBound, Divisor, Branch, Stride, Arithmetic };
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Role);
+
+/// A scalar that the kernel reads from its parameters. Never padding.
+struct Field {
+  uint32_t Param = 0, Offset = 0;
+  uint32_t Size = 0; ///< 1, 2, 4 or 8.
+  FieldKind Kind = FieldKind::Integer;
+  std::vector<Role> Roles;
+  /// How much its exact value matters. At 0 it is never worth a variant.
+  uint32_t Weight = 0;
+};
+
+/// Why a kernel can run only from the home module.
+enum class Hazard : uint8_t {
+  FunctionPointer, ///< Makes or calls one; they are local to a module.
+  DeviceLaunch,    ///< Uses the device runtime.
+  ExternalSymbol,  ///< Needs something that only the device linker provides.
+  VariableInPlace, ///< Uses a variable in a way that an address cannot serve.
+};
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Hazard);
+
+struct KernelInfo {
+  std::string Name;
+  std::string Hash; ///< Of all that the kernel reaches, and of nothing else.
+  std::vector<uint32_t> ParamSizes;
+  std::vector<Field> Fields; ///< Sorted by parameter, then offset.
+  /// The variables of the home module that it uses, in the order of its
+  /// address table (see AddressTable.h).
+  std::vector<std::string> Variables;
+  std::vector<Hazard> Hazards;
+  uint32_t BlockWeight = 0, GridWeight = 0; ///< As Field::Weight.
+  uint32_t Instructions = 0;                ///< Predicts the compile time.
+  bool HasLoops = false;
+  /// The pointer fields, as indices into Fields, whose allocations must differ
+  /// for Facts::Distinct. Empty where that fact is unsound or useless.
+  std::vector<uint32_t> WrittenPointers, ReadPointers;
+};
+
+struct VariableInfo {
+  std::string Name; ///< As in the SASS.
+  uint64_t Size = 0;
+  bool Constant = false; ///< Declared __constant__.
+  bool Managed = false;
+  /// A small __constant__ with no address in it, whose contents can be a fact.
+  bool Foldable = false;
+  Blob Initial; ///< Of a foldable variable; zeros at the end are left out.
+};
+
+/// What the program's own flags ask of code generation and the assembler.
+struct CodegenFlags {
+  uint32_t OptLevel = 3;
+  uint32_t PtxVersion = 0;            ///< 88 for PTX ISA 8.8.
+  std::string FpContract;             ///< "off", "on" or "fast".
+  std::vector<std::string> PtxasArgs; ///< Without arch, input and output.
+  std::vector<std::string> LlvmArgs;  ///< From -mllvm.
+};
+
+struct ModuleInfo {
+  std::string Hash;     ///< Of the whole module.
+  std::string HomeHash; ///< Of the variables and the kernels with hazards.
+  Arch Target;
+  CodegenFlags Flags;
+  std::vector<VariableInfo> Variables; ///< Sorted by name.
+
+  const VariableInfo *findVariable(llvm::StringRef Name) const;
+};
+
+struct Manifest {
+  ModuleInfo Module;
+  std::vector<KernelInfo> Kernels;
+};
+
+/// The payload of a bitcode image: a manifest, and bitcode compressed with zstd
+/// as one frame that records its size. Refers to the bytes it was opened on.
+class BitcodeImage {
+public:
+  static std::string write(const Manifest &M, llvm::StringRef Compressed);
+  static llvm::Expected<BitcodeImage> open(llvm::StringRef Payload);
+
+  const ModuleInfo &module() const { return Module; }
+  llvm::Expected<KernelInfo> kernel(llvm::StringRef Name) const;
+  llvm::Expected<std::vector<KernelInfo>> kernels() const;
+  llvm::Expected<llvm::StringRef> compressedBitcode() const;
+  /// What open() needs to give this image again.
+  llvm::StringRef payload() const { return Payload; }
+
+private:
+  llvm::StringRef Payload, KernelLines;
+  Sealed Envelope;
+  ModuleInfo Module;
+};
+
+template <class IO> void mapRecord(IO &Map, Field &F) {
+  Map("param", F.Param);
+  Map("offset", F.Offset);
+  Map("size", F.Size);
+  Map("kind", F.Kind);
+  Map("roles", F.Roles);
+  Map("weight", F.Weight);
+}
+
+/// Leaves out the name, which starts the kernel's line.
+template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
+  Map("hash", K.Hash);
+  Map("params", K.ParamSizes);
+  Map("fields", K.Fields);
+  Map("variables", K.Variables);
+  Map("hazards", K.Hazards);
+  Map("block", K.BlockWeight);
+  Map("grid", K.GridWeight);
+  Map("instructions", K.Instructions);
+  Map("loops", K.HasLoops);
+  Map("written", K.WrittenPointers);
+  Map("read", K.ReadPointers);
+}
+
+template <class IO> void mapRecord(IO &Map, VariableInfo &V) {
+  Map("name", V.Name);
+  Map("size", V.Size);
+  Map("constant", V.Constant);
+  Map("managed", V.Managed);
+  Map("foldable", V.Foldable);
+  Map("initial", V.Initial);
+}
+
+template <class IO> void mapRecord(IO &Map, CodegenFlags &F) {
+  Map("opt", F.OptLevel);
+  Map("ptx", F.PtxVersion);
+  Map("contract", F.FpContract);
+  Map("ptxas", F.PtxasArgs);
+  Map("llvm", F.LlvmArgs);
+}
+
+template <class IO> void mapRecord(IO &Map, ModuleInfo &M) {
+  Map("hash", M.Hash);
+  Map("home", M.HomeHash);
+  Map("arch", M.Target);
+  Map("flags", M.Flags);
+  Map("variables", M.Variables);
+}
+
+} // namespace jitspec
+
+#endif

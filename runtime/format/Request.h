@@ -1,0 +1,76 @@
+// What is asked of the compiler, what comes back, and the name under which the
+// result is cached.
+
+#ifndef JITSPEC_FORMAT_REQUEST_H
+#define JITSPEC_FORMAT_REQUEST_H
+
+#include "Facts.h"
+
+namespace jitspec {
+
+enum class Unit : uint8_t {
+  Kernel, ///< One kernel without hazards; variables through an address table.
+  Home,   ///< Every variable and every kernel with a hazard.
+  Module, ///< A home with all kernels, for programs that load eagerly.
+};
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Unit);
+
+/// Goes with a bitcode image.
+struct CompileRequest {
+  Unit What = Unit::Kernel;
+  std::string Kernel;
+  Arch GPU;
+  Facts Assumed;
+  /// Empty, with no facts, for the generic kernel: the stock build's pipeline.
+  std::string Recipe;
+};
+
+/// PTX where there is no assembler for the GPU: the driver then takes it.
+enum class CodeKind : uint8_t { Cubin, PTX };
+llvm::ArrayRef<llvm::StringLiteral> enumNames(CodeKind);
+
+struct CompiledCode {
+  CodeKind Kind = CodeKind::Cubin;
+  std::string Bytes;
+  uint64_t CompileMicroseconds = 0;
+};
+
+/// Everything that decides the code of a request, and nothing else.
+struct KeyInputs {
+  CompileRequest Request;
+  std::string CodeHash;
+  Arch Source;
+  CodegenFlags Flags;
+  std::string Build;
+
+  /// Fails if the image has no such kernel.
+  static llvm::Expected<KeyInputs> of(const BitcodeImage &Image,
+                                      const CompileRequest &Request);
+  std::string key() const;
+};
+
+/// The hash used for keys and manifests, as 32 hex digits.
+std::string contentHash(llvm::StringRef Bytes);
+
+/// Changes whenever the compiler could give other code.
+llvm::StringRef buildID();
+
+template <class IO> void mapRecord(IO &Map, CompileRequest &R) {
+  Map("unit", R.What);
+  Map("kernel", R.Kernel);
+  Map("arch", R.GPU);
+  Map("facts", R.Assumed);
+  Map("recipe", R.Recipe);
+}
+
+template <class IO> void mapRecord(IO &Map, KeyInputs &K) {
+  Map("request", K.Request);
+  Map("code", K.CodeHash);
+  Map("source", K.Source);
+  Map("flags", K.Flags);
+  Map("build", K.Build);
+}
+
+} // namespace jitspec
+
+#endif
