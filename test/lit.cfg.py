@@ -1,0 +1,70 @@
+"""The lit suite. docs/testing.md lists its substitutions and features."""
+
+import ctypes
+import os
+import shutil
+import sys
+
+import lit.formats
+
+config.name = "jitspec"
+config.suffixes = [".cu", ".ll", ".test", ".c"]
+config.excludes = ["Inputs"]
+config.test_source_root = f"{config.source_root}/test"
+config.test_exec_root = f"{config.build_root}/test"
+
+# Each test starts with an empty cache of its own, and never sees the user's.
+config.test_format = lit.formats.ShTest(
+    execute_external=True,
+    preamble_commands=["rm -rf %t.cache", "export JITSPEC_CACHE_DIR=%t.cache"],
+)
+config.environment["HOME"] = f"{config.test_exec_root}/home"
+config.environment["CUDA_PATH"] = config.cuda_root
+
+path = os.pathsep.join(
+    [
+        f"{config.build_root}/bin",
+        config.llvm_tools,
+        f"{config.cuda_root}/bin",
+        config.environment["PATH"],
+    ]
+)
+config.environment["PATH"] = path
+
+plugin = f"{config.build_root}/lib/jitspec/JitSpecPlugin.so"
+stock_clang = f"{config.llvm_tools}/clang++"
+config.substitutions += [
+    ("%jitspec-cxx", "clang++ -fjit-specialize"),
+    (
+        "%stock-cuda",
+        f"{stock_clang} --cuda-path={config.cuda_root} -Wno-unknown-cuda-version",
+    ),
+    ("%stock-clang", stock_clang),
+    ("%opt", f"opt -load-pass-plugin={plugin}"),
+    ("%plugin", plugin),
+    ("%worker", f"{config.build_root}/libexec/jitspec/jitspec-worker"),
+    ("%cuda", config.cuda_root),
+    ("%build", config.build_root),
+    ("%root", config.source_root),
+    ("%python", sys.executable),
+]
+
+
+def has_gpu():
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    count = ctypes.c_int()
+    if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)):
+        return False
+    return count.value > 0
+
+
+if has_gpu():
+    config.available_features.add("gpu")
+for tool in ("nvcc", "cuobjdump", "compute-sanitizer", "redis-server", "ccache"):
+    if shutil.which(tool, path=path):
+        config.available_features.add(tool)
+if os.geteuid() != 0:
+    config.available_features.add("non-root")
