@@ -40,7 +40,8 @@ llvm::Expected<Fatbinary> readLoadedFatbinary(const void *Start);
 std::string writeFatbinary(llvm::ArrayRef<Image> Images);
 
 /// The newest image of that kind that can run on \p GPU, or null.
-const Image *chooseImage(llvm::ArrayRef<Image> Images, ImageKind Kind, Arch GPU);
+const Image *chooseImage(llvm::ArrayRef<Image> Images, ImageKind Kind,
+                         Arch GPU);
 
 } // namespace jitspec
 

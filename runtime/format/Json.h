@@ -77,7 +77,8 @@ struct RecordReader {
   template <class T> void operator()(llvm::StringLiteral Key, T &Member) {
     const llvm::json::Value *Value = Object.get(Key);
     if constexpr (IsA<T, std::optional>)
-      Good = Good && (!Value || decode(*Value, Member.emplace(), Path.field(Key)));
+      Good =
+          Good && (!Value || decode(*Value, Member.emplace(), Path.field(Key)));
     else if (Value)
       Good = Good && decode(*Value, Member, Path.field(Key));
     else if constexpr (std::is_arithmetic_v<T>)

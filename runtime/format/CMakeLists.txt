@@ -1,0 +1,24 @@
+# Cache keys change whenever a file that decides the generated code does.
+file(GLOB_RECURSE CompilerSources CONFIGURE_DEPENDS
+  "${PROJECT_SOURCE_DIR}/llvm-plugin/*" "${PROJECT_SOURCE_DIR}/runtime/compiler/*")
+add_custom_command(OUTPUT BuildID.cpp
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=BuildID.cpp "-DSOURCES=${CompilerSources}"
+          -DVERSION=${PROJECT_VERSION} -DLLVM_VERSION=${LLVM_PACKAGE_VERSION}
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/BuildID.cmake"
+  DEPENDS ${CompilerSources} BuildID.cmake
+  VERBATIM)
+
+jitspec_library(jitspec-format
+  SOURCES
+    AddressTable.cpp
+    Arch.cpp
+    BuildID.cpp
+    Facts.cpp
+    Fatbinary.cpp
+    Json.cpp
+    Manifest.cpp
+    Recipes.cpp
+    Request.cpp
+    Sealed.cpp
+    Settings.cpp
+    WorkerMessages.cpp)

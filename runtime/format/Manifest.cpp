@@ -1,0 +1,116 @@
+#include "Manifest.h"
+#include "Errors.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static constexpr SealedFormat ImageFormat{"JSPECBIT", 1, "bitcode image"};
+
+ArrayRef<StringLiteral> enumNames(FieldKind) {
+  static constexpr StringLiteral Names[] = {"integer", "bool", "float",
+                                            "pointer"};
+  return Names;
+}
+
+ArrayRef<StringLiteral> enumNames(Role) {
+  static constexpr StringLiteral Names[] = {"loop bound", "divisor", "branch",
+                                            "stride", "arithmetic"};
+  return Names;
+}
+
+ArrayRef<StringLiteral> enumNames(Hazard) {
+  static constexpr StringLiteral Names[] = {
+      "function pointer", "device-side launch", "external symbol",
+      "variable used in place"};
+  return Names;
+}
+
+const VariableInfo *ModuleInfo::findVariable(StringRef Name) const {
+  auto Found = partition_point(
+      Variables, [&](const VariableInfo &V) { return V.Name < Name; });
+  return Found != Variables.end() && Found->Name == Name ? &*Found : nullptr;
+}
+
+std::string BitcodeImage::write(const Manifest &M, StringRef Compressed) {
+  std::vector<std::string> Lines;
+  Lines.reserve(M.Kernels.size());
+  for (const KernelInfo &K : M.Kernels)
+    Lines.push_back(K.Name + '\t' + toJsonText(K) + '\n');
+  sort(Lines);
+  std::string Text = toJsonText(M.Module) + '\n';
+  for (const std::string &Line : Lines)
+    Text += Line;
+  return seal(ImageFormat, Text, Compressed);
+}
+
+Expected<BitcodeImage> BitcodeImage::open(StringRef Payload) {
+  BitcodeImage Image;
+  if (Error E = unsealHead(ImageFormat, Payload).moveInto(Image.Envelope))
+    return E;
+  Image.Payload = Payload.take_front(Image.Envelope.size());
+  auto [ModuleLine, KernelLines] = Image.Envelope.Head.split('\n');
+  Image.KernelLines = KernelLines;
+  if (Error E = fromJsonText<ModuleInfo>(ModuleLine).moveInto(Image.Module))
+    return withContext("damaged manifest", std::move(E));
+  for (const VariableInfo &V : Image.Module.Variables)
+    if (V.Initial.Bytes.size() > V.Size)
+      return makeError("damaged manifest: variable '" + V.Name + "'");
+  return Image;
+}
+
+/// Guards read the program's memory where the fields say, so check them.
+static bool isConsistent(const KernelInfo &K) {
+  auto InParam = [&](const Field &F) {
+    return F.Param < K.ParamSizes.size() && isPowerOf2_32(F.Size) &&
+           F.Size <= 8 && uint64_t(F.Offset) + F.Size <= K.ParamSizes[F.Param];
+  };
+  auto IsPointer = [&](uint32_t Index) {
+    return Index < K.Fields.size() && K.Fields[Index].Size == 8;
+  };
+  return all_of(K.Fields, InParam) && all_of(K.WrittenPointers, IsPointer) &&
+         all_of(K.ReadPointers, IsPointer);
+}
+
+static Expected<KernelInfo> parseKernel(StringRef Line) {
+  auto [Name, Record] = Line.split('\t');
+  Expected<KernelInfo> Kernel = fromJsonText<KernelInfo>(Record);
+  if (!Kernel)
+    return withContext("damaged manifest", Kernel.takeError());
+  if (!isConsistent(*Kernel))
+    return makeError("damaged manifest: kernel '" + Name + "'");
+  Kernel->Name = Name;
+  return Kernel;
+}
+
+Expected<KernelInfo> BitcodeImage::kernel(StringRef Name) const {
+  StringRef Lines = KernelLines;
+  while (!Lines.empty()) {
+    // npos + 1 is 0: the middle is then in the first line.
+    size_t Start = Lines.rfind('\n', Lines.size() / 2) + 1;
+    auto [Line, After] = Lines.drop_front(Start).split('\n');
+    int Order = Name.compare(Line.split('\t').first);
+    if (Order == 0)
+      return parseKernel(Line);
+    Lines = Order < 0 ? Lines.take_front(Start) : After;
+  }
+  return makeError("no kernel named '" + Name + "'");
+}
+
+Expected<std::vector<KernelInfo>> BitcodeImage::kernels() const {
+  std::vector<KernelInfo> Kernels;
+  for (StringRef Lines = KernelLines, Line; !Lines.empty();) {
+    std::tie(Line, Lines) = Lines.split('\n');
+    if (Error E = parseKernel(Line).moveInto(Kernels.emplace_back()))
+      return E;
+  }
+  return Kernels;
+}
+
+Expected<StringRef> BitcodeImage::compressedBitcode() const {
+  if (Error E = Envelope.verifyBody(ImageFormat))
+    return E;
+  return Envelope.Body;
+}
+
+} // namespace jitspec

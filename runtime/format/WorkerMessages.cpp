@@ -1,0 +1,53 @@
+#include "WorkerMessages.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static constexpr SealedFormat JobFormat{"JSPECJOB", 1, "worker job"};
+static constexpr SealedFormat ReplyFormat{"JSPECREP", 1, "worker reply"};
+
+template <class IO> static void mapRecord(IO &Map, WorkerJob &Job) {
+  Map("requests", Job.Requests);
+  Map("background", Job.Background);
+}
+
+template <class IO> static void mapRecord(IO &Map, WorkerReply &Reply) {
+  Map("failure", Reply.Failure);
+  Map("origin", Reply.Origin);
+  Map("warnings", Reply.Warnings);
+  Map("kind", Reply.Code.Kind);
+  Map("microseconds", Reply.Code.CompileMicroseconds);
+}
+
+std::string writeJob(const WorkerJob &Job) {
+  return seal(JobFormat, toJsonText(Job), Job.Image);
+}
+
+Expected<WorkerJob> readJob(StringRef Bytes) {
+  Expected<Sealed> Message = unseal(JobFormat, Bytes);
+  if (!Message)
+    return Message.takeError();
+  Expected<WorkerJob> Job = fromJsonText<WorkerJob>(Message->Head);
+  if (Job)
+    Job->Image = Message->Body;
+  return Job;
+}
+
+std::string writeReply(const WorkerReply &Reply) {
+  return seal(ReplyFormat, toJsonText(Reply), Reply.Code.Bytes);
+}
+
+Expected<WorkerReply> readReply(StringRef &Bytes) {
+  Expected<Sealed> Message = unseal(ReplyFormat, Bytes);
+  if (!Message)
+    return Message.takeError();
+  Expected<WorkerReply> Reply = fromJsonText<WorkerReply>(Message->Head);
+  if (Reply) {
+    Reply->Code.Bytes = Message->Body;
+    Bytes = Bytes.drop_front(Message->size());
+  }
+  return Reply;
+}
+
+} // namespace jitspec
