@@ -1,0 +1,26 @@
+// LLVM's part of the work: optimization and NVPTX code generation.
+
+#ifndef JITSPEC_COMPILER_BACKEND_H
+#define JITSPEC_COMPILER_BACKEND_H
+
+#include "Manifest.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace jitspec {
+
+/// Fails, naming the archs that would do, unless LLVM can emit PTX for \p A.
+llvm::Error checkArch(Arch A);
+
+/// \p A if LLVM knows it, else the newest older arch whose PTX runs on it.
+llvm::Expected<Arch> nearestKnownArch(Arch A);
+
+/// Optimizes \p M in place as clang would, and returns its PTX.
+llvm::Expected<std::string> optimizeAndEmitPTX(llvm::Module &M, Arch Target,
+                                               const CodegenFlags &Flags);
+
+} // namespace jitspec
+
+#endif
