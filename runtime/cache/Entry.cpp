@@ -1,0 +1,144 @@
+#include "Entry.h"
+#include "Errors.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+bool isKey(StringRef Text) {
+  return Text.size() == 32 && all_of(Text, [](char C) {
+           return (C >= '0' && C <= '9') || (C >= 'a' && C <= 'f');
+         });
+}
+
+ArrayRef<StringLiteral> enumNames(Language) {
+  static constexpr StringLiteral Names[] = {"bitcode", "ptx", "cuda", "cubin"};
+  return Names;
+}
+
+std::string SourceKeyInputs::key() const {
+  return contentHash(toJsonText(*this));
+}
+
+EntrySummary summarize(const BitcodeImage &Image, const KeyInputs &Inputs) {
+  const CompileRequest &Request = Inputs.Request;
+  EntrySummary Summary{.Key = Inputs.key(),
+                       .Name = Request.Kernel,
+                       .GPU = Request.GPU,
+                       .Recipe = Request.Recipe};
+  if (Request.What != Unit::Kernel) {
+    Summary.Name = Request.What == Unit::Home ? "(home)" : "(module)";
+  } else if (!Request.Assumed.empty()) {
+    std::optional<KernelInfo> Kernel =
+        expectedToOptional(Image.kernel(Request.Kernel));
+    Summary.FactsText = describe(Request.Assumed, Kernel ? &*Kernel : nullptr);
+  }
+  return Summary;
+}
+
+std::string encodeEntry(const Entry &E) {
+  std::string Body = toJsonText(E.Details);
+  EntrySummary Summary = E.Summary;
+  Summary.DetailsSize = Body.size();
+  Summary.CodeSize = E.Code.size();
+  Body += E.Code;
+  auto AppendIfRoom = [&](const std::string &Text) -> uint64_t {
+    if (Body.size() + Text.size() > MaxEntrySize / 2)
+      return 0;
+    Body += Text;
+    return Text.size();
+  };
+  Summary.PTXSize = AppendIfRoom(E.PTX);
+  Summary.IRSize = AppendIfRoom(E.IR);
+  return seal(EntryFormat, toJsonText(Summary), Body);
+}
+
+static Error damaged(const Twine &Why) {
+  return makeError("damaged cache entry: " + Why);
+}
+
+static Expected<EntrySummary> parseSummary(StringRef Head) {
+  Expected<EntrySummary> Summary = fromJsonText<EntrySummary>(Head);
+  if (!Summary)
+    return damaged(toString(Summary.takeError()));
+  if (!isKey(Summary->Key))
+    return damaged("it has no valid key");
+  return Summary;
+}
+
+namespace {
+struct EntryParts {
+  EntrySummary Summary;
+  StringRef Details, Code, PTX, IR;
+};
+} // namespace
+
+static Expected<EntryParts> split(StringRef Bytes) {
+  Expected<Sealed> Envelope = unseal(EntryFormat, Bytes);
+  if (!Envelope)
+    return Envelope.takeError();
+  Expected<EntrySummary> Summary = parseSummary(Envelope->Head);
+  if (!Summary)
+    return Summary.takeError();
+
+  StringRef Rest = Envelope->Body;
+  bool Fits = Envelope->size() == Bytes.size();
+  auto Take = [&](uint64_t Size) {
+    StringRef Part = Rest.take_front(Size);
+    Fits = Fits && Part.size() == Size;
+    Rest = Rest.substr(Size);
+    return Part;
+  };
+  EntryParts Parts{std::move(*Summary)};
+  Parts.Details = Take(Parts.Summary.DetailsSize);
+  Parts.Code = Take(Parts.Summary.CodeSize);
+  Parts.PTX = Take(Parts.Summary.PTXSize);
+  Parts.IR = Take(Parts.Summary.IRSize);
+  // A later version may put more parts after these.
+  if (!Fits || Parts.Code.empty())
+    return damaged("its parts do not match its size");
+  return Parts;
+}
+
+Expected<Entry> decodeEntry(StringRef Bytes) {
+  Expected<EntryParts> Parts = split(Bytes);
+  if (!Parts)
+    return Parts.takeError();
+  Expected<EntryDetails> Details = fromJsonText<EntryDetails>(Parts->Details);
+  if (!Details)
+    return damaged(toString(Details.takeError()));
+  return Entry{std::move(Parts->Summary), std::move(*Details),
+               Parts->Code.str(), Parts->PTX.str(), Parts->IR.str()};
+}
+
+Expected<CompiledCode> decodeEntryCode(StringRef Bytes, StringRef Key) {
+  Expected<EntryParts> Parts = split(Bytes);
+  if (!Parts)
+    return Parts.takeError();
+  if (Parts->Summary.Key != Key)
+    return damaged("it holds the key " + Parts->Summary.Key);
+  return CompiledCode{Parts->Summary.Kind, Parts->Code.str(),
+                      Parts->Summary.CompileMicroseconds};
+}
+
+Expected<EntrySummary> decodeEntrySummary(StringRef Bytes) {
+  Expected<Sealed> Envelope = unsealHead(EntryFormat, Bytes);
+  if (!Envelope)
+    return Envelope.takeError();
+  return parseSummary(Envelope->Head);
+}
+
+std::string encodeStoredProfile(const StoredProfile &Profile) {
+  return seal(StoredProfileFormat, Profile.Key, Profile.Text);
+}
+
+Expected<StoredProfile> decodeStoredProfile(StringRef Bytes) {
+  Expected<Sealed> Envelope = unseal(StoredProfileFormat, Bytes);
+  if (!Envelope)
+    return Envelope.takeError();
+  if (Envelope->size() != Bytes.size() || !isKey(Envelope->Head))
+    return makeError("damaged stored profile");
+  return StoredProfile{Envelope->Head.str(), Envelope->Body.str()};
+}
+
+} // namespace jitspec
