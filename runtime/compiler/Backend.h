@@ -17,7 +17,12 @@ llvm::Error checkArch(Arch A);
 /// \p A if LLVM knows it, else the newest older arch whose PTX runs on it.
 llvm::Expected<Arch> nearestKnownArch(Arch A);
 
-/// Optimizes \p M in place as clang would, and returns its PTX.
+/// The PTX ISA that \p A needs if clang's own is too old, as 90 for 9.0; else
+/// 0.
+uint32_t minimumPtxVersion(Arch A);
+
+/// Optimizes the whole program \p M in place as clang would, and returns its
+/// PTX.
 llvm::Expected<std::string> optimizeAndEmitPTX(llvm::Module &M, Arch Target,
                                                const CodegenFlags &Flags);
 

@@ -12,7 +12,7 @@ namespace jitspec {
 enum class Stage : uint8_t { IR, PTX, Cubin };
 
 struct Compilation {
-  std::string IR;        ///< Text, as handed to the NVPTX back end.
+  std::string IR; ///< Text, as handed to the NVPTX back end.
   std::string PTX;
   std::string Cubin;     ///< Empty if the PTX is left to the driver.
   std::string Assembler; ///< Its name and version.

@@ -1,0 +1,22 @@
+jitspec_library(jitspec-passes
+  SOURCES
+    ApplyFacts.cpp
+    CheckFacts.cpp
+    ComputeManifest.cpp
+    ContentHasher.cpp
+    Demand.cpp
+    DeviceModule.cpp
+    Distinct.cpp
+    Embedding.cpp
+    Fields.cpp
+    Flatten.cpp
+    Hazards.cpp
+    Isolate.cpp
+    Parameters.cpp
+    Remarks.cpp
+  USES jitspec-format)
+
+add_library(JitSpecPlugin MODULE Plugin.cpp)
+target_link_libraries(JitSpecPlugin PRIVATE jitspec-passes LLVM)
+set_target_properties(JitSpecPlugin PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/jitspec")

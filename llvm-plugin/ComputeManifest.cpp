@@ -1,0 +1,172 @@
+// Puts the manifest together. What must be safe (hashes, hazards, mutable
+// variables) is read from the module as it is embedded; what must be precise
+// (fields, weights) from the flattened kernels.
+
+#include "ContentHasher.h"
+#include "Distinct.h"
+#include "Embedding.h"
+#include "Fields.h"
+#include "Flatten.h"
+#include "Hazards.h"
+#include "Isolate.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// The runtime keeps a copy of each foldable variable, and keys hold it.
+static constexpr uint64_t MaxFoldableSize = 4096;
+
+static bool holdsPointer(Type *T) {
+  return T->isPointerTy() || any_of(T->subtypes(), holdsPointer);
+}
+
+static bool isManaged(const GlobalVariable &V) {
+  const NamedMDNode *List = V.getParent()->getNamedMetadata("nvvm.annotations");
+  return List && any_of(List->operands(), [&](const MDNode *Entry) {
+           return Entry->getNumOperands() > 1 &&
+                  mdconst::dyn_extract_or_null<GlobalVariable>(
+                      Entry->getOperand(0)) == &V &&
+                  Entry->getOperand(1).equalsStr("managed");
+         });
+}
+
+static std::optional<std::string> initialBytes(GlobalVariable &V,
+                                               uint64_t Size) {
+  std::string Bytes;
+  for (uint64_t I = 0; I < Size && !V.getInitializer()->isNullValue(); ++I) {
+    Constant *Byte = ConstantFoldLoadFromConst(V.getInitializer(),
+                                               Type::getInt8Ty(V.getContext()),
+                                               APInt(64, I), V.getDataLayout());
+    if (auto *Number = dyn_cast_or_null<ConstantInt>(Byte))
+      Bytes += static_cast<char>(Number->getZExtValue());
+    else if (isa_and_nonnull<UndefValue>(Byte))
+      Bytes += '\0';
+    else
+      return std::nullopt;
+  }
+  return StringRef(Bytes).rtrim('\0').str();
+}
+
+static VariableInfo describeVariable(GlobalVariable &V) {
+  VariableInfo Info{V.getName().str(),
+                    V.getDataLayout().getTypeAllocSize(V.getValueType()),
+                    V.getAddressSpace() == ConstantSpace, isManaged(V)};
+  if (Info.Constant && !isImmutable(V) && Info.Size <= MaxFoldableSize &&
+      !holdsPointer(V.getValueType()))
+    if (std::optional<std::string> Bytes = initialBytes(V, Info.Size)) {
+      Info.Foldable = true;
+      Info.Initial.Bytes = std::move(*Bytes);
+    }
+  return Info;
+}
+
+/// The functions that do more with the address of \p V than read it. Null
+/// stands for an initializer.
+static void findLeaks(const Value &V, SmallPtrSetImpl<const Value *> &Leaks) {
+  for (const Use &U : V.uses()) {
+    const User *By = U.getUser();
+    if (isa<GEPOperator, AddrSpaceCastOperator>(By))
+      findLeaks(*By, Leaks);
+    else if (!isa<LoadInst>(By) &&
+             !(isa<MemTransferInst>(By) && U.getOperandNo() == 1))
+      Leaks.insert(isa<Instruction>(By) ? cast<Instruction>(By)->getFunction()
+                                        : nullptr);
+  }
+}
+
+static std::string namesOf(ArrayRef<GlobalValue *> Globals) {
+  std::string Names;
+  for (GlobalValue *G : Globals)
+    (Names += G->getName()) += '\0';
+  return Names;
+}
+
+/// Everything that is read from the module before it is flattened.
+static void describeReach(Module &M, Manifest &Result) {
+  ContentHasher Hasher(M);
+  ReferenceGraph Graph;
+  HazardFinder Hazards;
+  for (Function &F : M) {
+    if (!isKernel(F))
+      continue;
+    KernelInfo &Info = Result.Kernels.emplace_back();
+    Info.Name = F.getName();
+    GlobalSet Reached = Graph.reach({&F});
+    Info.Hazards = Hazards.find(Reached);
+
+    // Facts name these, so the hash must tell them apart.
+    std::string Salt;
+    for (GlobalValue *G : Graph.reach({&F}, isCopiedIntoVariant)) {
+      const VariableInfo *V = Result.Module.findVariable(G->getName());
+      if (!V)
+        continue;
+      Info.Variables.push_back(V->Name);
+      (Salt += V->Foldable ? V->Name : "") += '\0';
+    }
+    Info.Hash = Hasher.hash({&F}, Salt);
+  }
+
+  std::string Managed;
+  for (const VariableInfo &V : Result.Module.Variables)
+    Managed += V.Managed ? 'm' : '-';
+  auto HashOf = [&](Unit What) {
+    SmallVector<GlobalValue *> Roots = rootsOf(M, What, Result.Kernels);
+    return Hasher.hash(Roots, namesOf(Roots) + Managed);
+  };
+  Result.Module.Hash = HashOf(Unit::Module);
+  Result.Module.HomeHash = HashOf(Unit::Home);
+}
+
+Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
+                         const CodegenFlags &Flags) {
+  Manifest Result;
+  Result.Module.Target = Target;
+  Result.Module.Flags = Flags;
+  for (GlobalVariable &V : M->globals())
+    if (isPinned(V))
+      Result.Module.Variables.push_back(describeVariable(V));
+  std::ranges::sort(Result.Module.Variables, {}, &VariableInfo::Name);
+  describeReach(*M, Result);
+
+  flattenKernels(*M);
+  ReferenceGraph Graph;
+  StringMap<SmallPtrSet<const Value *, 4>> Leaks;
+  for (GlobalVariable &V : M->globals())
+    if (isPinned(V) && isCopiedIntoVariant(V)) {
+      V.removeDeadConstantUsers();
+      findLeaks(V, Leaks[V.getName()]);
+    }
+  for (KernelInfo &Info : Result.Kernels) {
+    Function &Kernel = *M->getFunction(Info.Name);
+    describeFields(Kernel, Info);
+    if (Info.Hazards.empty())
+      findDistinctPointers(Kernel, Info);
+    GlobalSet Reached = Graph.reach({&Kernel});
+    for (GlobalValue *G : Reached)
+      if (auto *F = dyn_cast<Function>(G))
+        Info.Instructions += F->getInstructionCount();
+
+    // A copy of an immutable variable serves unless its address is seen.
+    std::string Copied;
+    erase_if(Info.Variables, [&](const std::string &Name) {
+      auto Found = Leaks.find(Name);
+      bool Copy = Found != Leaks.end() && !Found->second.contains(nullptr) &&
+                  none_of(Reached, [&](GlobalValue *G) {
+                    return Found->second.contains(G);
+                  });
+      Copied += Copy ? 'c' : '-';
+      return Copy;
+    });
+    Info.Hash = contentHash(Info.Hash + Copied);
+  }
+  std::ranges::sort(Result.Kernels, {}, &KernelInfo::Name);
+  return Result;
+}
+
+} // namespace jitspec

@@ -1,0 +1,78 @@
+// The vocabulary that the passes share: what is a kernel, which variables are
+// pinned, and what a kernel reaches.
+
+#ifndef JITSPEC_PLUGIN_DEVICEMODULE_H
+#define JITSPEC_PLUGIN_DEVICEMODULE_H
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
+
+namespace jitspec {
+
+constexpr unsigned GlobalSpace = llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL;
+constexpr unsigned SharedSpace = llvm::NVPTXAS::ADDRESS_SPACE_SHARED;
+constexpr unsigned ConstantSpace = llvm::NVPTXAS::ADDRESS_SPACE_CONST;
+
+inline bool isKernel(const llvm::Function &F) {
+  return F.getCallingConv() == llvm::CallingConv::PTX_Kernel &&
+         !F.isDeclaration();
+}
+
+inline bool isLibdevice(const llvm::Function &F) {
+  return F.getName().starts_with("__nv_");
+}
+
+/// Whether it is defined here and outlives a launch.
+inline bool isDeviceState(const llvm::GlobalVariable &V) {
+  return !V.isDeclaration() && !V.hasAppendingLinkage() &&
+         V.getAddressSpace() != SharedSpace &&
+         V.getSection() != "llvm.metadata";
+}
+
+/// In a prepared module: whether the home module has it under its name.
+inline bool isPinned(const llvm::GlobalVariable &V) {
+  return isDeviceState(V) && !V.hasLocalLinkage();
+}
+
+/// Whether neither the device nor the host can change it.
+inline bool isImmutable(const llvm::GlobalVariable &V) {
+  return V.isConstant() && !V.isExternallyInitialized();
+}
+
+/// Whether the memory at \p Pointer is only loaded or copied from, so that
+/// nothing writes through it and nothing learns the address.
+bool isOnlyRead(const llvm::Value &Pointer);
+
+/// The globals that a piece of inline assembly might name.
+llvm::SmallVector<llvm::GlobalValue *> namedInAssembly(llvm::StringRef Text,
+                                                       const llvm::Module &M);
+
+using GlobalSet = llvm::SetVector<llvm::GlobalValue *>;
+
+/// Which globals each body or initializer names. Remembers its answers, so the
+/// module must not change meanwhile.
+class ReferenceGraph {
+public:
+  llvm::ArrayRef<llvm::GlobalValue *> references(llvm::GlobalValue &From);
+
+  /// \p Roots and all they reach, in an order that depends on nothing else.
+  /// \p Enter sees each global first, and says whether to look inside it.
+  GlobalSet reach(llvm::ArrayRef<llvm::GlobalValue *> Roots,
+                  llvm::function_ref<bool(llvm::GlobalValue &)> Enter = {});
+
+private:
+  llvm::DenseMap<llvm::GlobalValue *, std::vector<llvm::GlobalValue *>> Edges;
+};
+
+/// Erases all that \p Roots do not reach. Of a lazily loaded module, only what
+/// remains is ever read.
+llvm::Error keepOnly(llvm::Module &M,
+                     llvm::ArrayRef<llvm::GlobalValue *> Roots);
+
+/// Lets the optimizer assume that no other module calls a device function.
+void internalizeFunctions(llvm::Module &M);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,26 @@
+// Finds what ties a kernel to the home module.
+
+#ifndef JITSPEC_PLUGIN_HAZARDS_H
+#define JITSPEC_PLUGIN_HAZARDS_H
+
+#include "DeviceModule.h"
+#include "Manifest.h"
+
+namespace jitspec {
+
+/// Remembers what it found in each function, so the module must not change.
+class HazardFinder {
+public:
+  /// Of a kernel that reaches \p Reached; sorted.
+  std::vector<Hazard> find(const GlobalSet &Reached);
+
+private:
+  llvm::DenseMap<llvm::GlobalValue *, unsigned> Known;
+};
+
+/// Completes "the kernel ...".
+llvm::StringRef explain(Hazard H);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,29 @@
+// Cuts a module down to the unit that is compiled, and connects a lone kernel
+// to the variables of the home module.
+
+#ifndef JITSPEC_PLUGIN_ISOLATE_H
+#define JITSPEC_PLUGIN_ISOLATE_H
+
+#include "DeviceModule.h"
+#include "Request.h"
+
+namespace jitspec {
+
+/// The variables and kernels of Unit::Home or Unit::Module.
+llvm::SmallVector<llvm::GlobalValue *>
+rootsOf(llvm::Module &M, Unit What, llvm::ArrayRef<KernelInfo> Kernels);
+
+/// Whether a variant has the body or initializer of \p G. Of a variable that
+/// can change, or that holds addresses, it has only the address.
+bool isCopiedIntoVariant(llvm::GlobalValue &G);
+
+/// Leaves one kernel and what it reaches, with a stand-in of the same name for
+/// each variable of the home module. \p M may be loaded lazily.
+llvm::Error isolateKernel(llvm::Module &M, const KernelInfo &Kernel);
+
+/// Replaces the stand-ins by loads from the address table.
+llvm::Error bindVariables(llvm::Module &M, const KernelInfo &Kernel);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,113 @@
+#include "Parameters.h"
+#include "DeviceModule.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+uint32_t parameterSize(const Argument &Param) {
+  return Param.getParent()->getDataLayout().getTypeAllocSize(
+      Param.hasByValAttr() ? Param.getParamByValType() : Param.getType());
+}
+
+bool isUnchangedStruct(const Argument &Param) {
+  return Param.hasByValAttr() &&
+         (Param.getParent()->getAttributes().hasParamAttr(
+              Param.getArgNo(), "nvvm.grid_constant") ||
+          isOnlyRead(Param));
+}
+
+static std::optional<ParameterPlace>
+placeOf(const Value &Pointer, uint64_t Size, const DataLayout &DL) {
+  APInt Offset(DL.getIndexTypeSizeInBits(Pointer.getType()), 0);
+  const auto *Param =
+      dyn_cast<Argument>(Pointer.stripAndAccumulateConstantOffsets(
+          DL, Offset, /*AllowNonInbounds=*/true));
+  if (!Param || !Param->hasByValAttr() || Offset.isNegative() ||
+      Offset.getZExtValue() + Size > parameterSize(*Param))
+    return std::nullopt;
+  return ParameterPlace{Param, Offset.getZExtValue()};
+}
+
+std::optional<ParameterPlace> placeOf(const LoadInst &Load) {
+  if (!Load.isSimple())
+    return std::nullopt;
+  const DataLayout &DL = Load.getDataLayout();
+  return placeOf(*Load.getPointerOperand(), DL.getTypeStoreSize(Load.getType()),
+                 DL);
+}
+
+static bool forwardCopy(AllocaInst &Local) {
+  const DataLayout &DL = Local.getDataLayout();
+  MemCpyInst *Copy = nullptr;
+  SmallVector<Use *> Defining;
+  for (Use &U : Local.uses()) {
+    auto *Candidate = dyn_cast<MemCpyInst>(U.getUser());
+    if (Candidate && !Copy && &U == &Candidate->getRawDestUse())
+      Copy = Candidate;
+    else if (!cast<Instruction>(U.getUser())->isLifetimeStartOrEnd())
+      continue;
+    Defining.push_back(&U);
+  }
+  std::optional<TypeSize> Size = Local.getAllocationSize(DL);
+  if (!Copy || !Size || Copy->isVolatile())
+    return false;
+  std::optional<ParameterPlace> From = placeOf(*Copy->getSource(), *Size, DL);
+  if (!From || !isUnchangedStruct(*From->Param) ||
+      commonAlignment(From->Param->getParamAlign().valueOrOne(), From->Offset) <
+          Local.getAlign())
+    return false;
+
+  // Nothing else may write it. What is read before the copy is undefined.
+  for (Use *U : Defining)
+    U->set(PoisonValue::get(Local.getType()));
+  if (!isOnlyRead(Local)) {
+    for (Use *U : Defining)
+      U->set(&Local);
+    return false;
+  }
+  for (Use *U : Defining)
+    cast<Instruction>(U->getUser())->eraseFromParent();
+  IRBuilder<> Builder(&Local);
+  Local.replaceAllUsesWith(Builder.CreateConstInBoundsGEP1_64(
+      Builder.getInt8Ty(), Local.getFunction()->getArg(From->Param->getArgNo()),
+      From->Offset));
+  Local.eraseFromParent();
+  return true;
+}
+
+bool forwardParameterCopies(Function &Kernel) {
+  bool Changed = false;
+  // Forwarding one copy can reveal a copy of it.
+  for (bool Again = true; std::exchange(Again, false);) {
+    SmallVector<AllocaInst *> Locals;
+    for (Instruction &I : Kernel.getEntryBlock())
+      if (auto *Local = dyn_cast<AllocaInst>(&I))
+        Locals.push_back(Local);
+    for (AllocaInst *Local : Locals)
+      if (forwardCopy(*Local))
+        Changed = Again = true;
+  }
+  return Changed;
+}
+
+bool copyChangedParameters(Function &Kernel) {
+  bool Changed = false;
+  for (Argument &Param : Kernel.args()) {
+    if (!Param.hasByValAttr() || isUnchangedStruct(Param))
+      continue;
+    IRBuilder<> Builder(&Kernel.getEntryBlock().front());
+    AllocaInst *Local = Builder.CreateAlloca(Param.getParamByValType());
+    Local->setAlignment(
+        std::max(Local->getAlign(), Param.getParamAlign().valueOrOne()));
+    Param.replaceAllUsesWith(Local);
+    Builder.CreateMemCpy(Local, Local->getAlign(), &Param,
+                         Param.getParamAlign(), parameterSize(Param));
+    Changed = true;
+  }
+  return Changed;
+}
+
+} // namespace jitspec

@@ -1,0 +1,40 @@
+// How a kernel reads its by-value structs and lambdas.
+
+#ifndef JITSPEC_PLUGIN_PARAMETERS_H
+#define JITSPEC_PLUGIN_PARAMETERS_H
+
+#include "llvm/IR/Function.h"
+#include <optional>
+
+namespace llvm {
+class LoadInst;
+} // namespace llvm
+
+namespace jitspec {
+
+uint32_t parameterSize(const llvm::Argument &Param);
+
+/// Whether \p Param is passed by value and keeps the value it was launched
+/// with.
+bool isUnchangedStruct(const llvm::Argument &Param);
+
+struct ParameterPlace {
+  const llvm::Argument *Param;
+  uint64_t Offset;
+};
+
+/// Where \p Load reads, if that is a fixed place inside a by-value parameter.
+std::optional<ParameterPlace> placeOf(const llvm::LoadInst &Load);
+
+/// Replaces each local that is only a copy of part of an unchanged parameter by
+/// that part. Such a copy lands in local memory if it is indexed by a variable.
+bool forwardParameterCopies(llvm::Function &Kernel);
+
+/// Gives the kernel a local copy of each by-value parameter that it may change,
+/// as the back end would, so that SROA can turn reads into loads of the
+/// original.
+bool copyChangedParameters(llvm::Function &Kernel);
+
+} // namespace jitspec
+
+#endif

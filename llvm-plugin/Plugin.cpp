@@ -1,0 +1,167 @@
+// The entry point for clang and opt. In clang it captures the device module at
+// the start of the pipeline. In opt it also offers each step under a name.
+
+#include "ApplyFacts.h"
+#include "Distinct.h"
+#include "Embedding.h"
+#include "Errors.h"
+#include "Flatten.h"
+#include "Isolate.h"
+#include "NamedPass.h"
+#include "Parameters.h"
+#include "Remarks.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace jitspec;
+
+static cl::opt<std::string>
+    CapturePath("jitspec-capture", cl::value_desc("file"),
+                cl::desc("Write the unoptimized device module to this file"));
+static cl::opt<bool> Relocatable(
+    "jitspec-relocatable",
+    cl::desc("Capture the module for a later link, and compile nothing now"));
+static cl::opt<std::string>
+    KernelName("jitspec-kernel", cl::value_desc("name"),
+               cl::desc("The kernel that the jitspec passes work on"));
+static cl::opt<std::string>
+    FactsText("jitspec-facts", cl::value_desc("json"), cl::init("{}"),
+              cl::desc("The facts that the jitspec passes apply"));
+
+static Error capture(Module &M) {
+  if (!Relocatable)
+    prepareForEmbedding(M);
+  emitRemarks(M, Relocatable);
+  if (Error E = writeToOutput(CapturePath, [&](raw_ostream &OS) {
+        OS << writeBitcode(M);
+        return Error::success();
+      }))
+    return E;
+  if (!Relocatable)
+    return Error::success();
+  M.setModuleInlineAsm("");
+  return keepOnly(M, {});
+}
+
+static void printManifest(const Module &M) {
+  Manifest Preview = previewManifest(M);
+  for (const VariableInfo &V : Preview.Module.Variables)
+    outs() << "variable " << toJsonText(V) << '\n';
+  for (const KernelInfo &Kernel : Preview.Kernels) {
+    KernelInfo Rest = Kernel;
+    Rest.Fields.clear();
+    outs() << "kernel " << Kernel.Name << ' ' << toJsonText(Rest) << '\n';
+    for (const Field &F : Kernel.Fields)
+      outs() << "  field " << toJsonText(F) << '\n';
+  }
+}
+
+namespace {
+
+/// What the options say, worked out from the module as the first pass finds it.
+struct Subject {
+  KernelInfo Kernel;
+  Facts Assumed;
+
+  Error load(const Module &M) {
+    if (!Kernel.Name.empty())
+      return Error::success();
+    Manifest Preview = previewManifest(M);
+    auto Found =
+        std::ranges::find(Preview.Kernels, KernelName, &KernelInfo::Name);
+    if (Found == Preview.Kernels.end())
+      return makeError("-jitspec-kernel must name a kernel");
+    Expected<Facts> Parsed = fromJsonText<Facts>(FactsText);
+    if (!Parsed)
+      return withContext("-jitspec-facts", Parsed.takeError());
+    Kernel = *Found;
+    Assumed = *Parsed;
+    return checkFacts(Assumed, Kernel, Preview.Module);
+  }
+};
+
+using Step = std::function<Error(Module &)>;
+
+} // namespace
+
+/// Makes a step of a function that cannot fail.
+template <class Result, class IR> static Step plain(Result (*Body)(IR &)) {
+  return [=](Module &M) {
+    if constexpr (std::is_same_v<IR, Function>) {
+      for (Function &F : M)
+        if (isKernel(F))
+          Body(F);
+    } else {
+      Body(M);
+    }
+    return Error::success();
+  };
+}
+
+static StringMap<Step> steps() {
+  auto S = std::make_shared<Subject>();
+  auto OnKernel = [S](auto Body) -> Step {
+    return [=](Module &M) -> Error {
+      if (Error E = S->load(M))
+        return E;
+      Function &F = *M.getFunction(S->Kernel.Name);
+      if constexpr (std::is_invocable_v<decltype(Body), Module &, KernelInfo &>)
+        return Body(M, S->Kernel);
+      else if constexpr (std::is_invocable_v<decltype(Body), Function &,
+                                             Facts &>)
+        Body(F, S->Assumed);
+      else
+        Body(F, S->Kernel);
+      return Error::success();
+    };
+  };
+  return {
+      {"jitspec-capture", capture},
+      {"jitspec-prepare", plain(prepareForEmbedding)},
+      {"jitspec-flatten", plain(flattenKernels)},
+      {"print<jitspec-manifest>", plain(printManifest)},
+      {"jitspec-remarks", plain(+[](Module &M) { emitRemarks(M, false); })},
+      {"jitspec-isolate", OnKernel(isolateKernel)},
+      {"jitspec-apply-facts", OnKernel(applyFacts)},
+      {"jitspec-copy-parameters", plain(copyChangedParameters)},
+      {"jitspec-forward-parameters", plain(forwardParameterCopies)},
+      {"jitspec-fold-fields", OnKernel(foldFields)},
+      {"jitspec-distinct", OnKernel(applyDistinct)},
+      {"jitspec-bind-variables", OnKernel(bindVariables)},
+  };
+}
+
+static NamedPass<Module> makePass(StringRef Name, const Step &Body) {
+  return {Name, [Body](Module &M) {
+            if (Error E = Body(M))
+              M.getContext().emitError("jitspec: " + toString(std::move(E)));
+            return true;
+          }};
+}
+
+static void registerPasses(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel) {
+    if (!CapturePath.empty())
+      Passes.addPass(makePass("jitspec-capture", [](Module &M) {
+        return M.getTargetTriple().isNVPTX() ? capture(M) : Error::success();
+      }));
+  });
+  Builder.registerPipelineParsingCallback(
+      [Steps = steps()](StringRef Name, ModulePassManager &Passes,
+                        ArrayRef<PassBuilder::PipelineElement>) {
+        auto Found = Steps.find(Name);
+        if (Found != Steps.end())
+          Passes.addPass(makePass(Name, Found->second));
+        return Found != Steps.end();
+      });
+}
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "jitspec", LLVM_VERSION_STRING,
+          registerPasses};
+}

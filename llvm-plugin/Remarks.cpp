@@ -1,0 +1,89 @@
+#include "Remarks.h"
+#include "Embedding.h"
+#include "Hazards.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static constexpr const char *PassName = "jit-specialize";
+
+Manifest previewManifest(const Module &M) {
+  std::unique_ptr<Module> Copy = CloneModule(M);
+  prepareForEmbedding(*Copy);
+  return computeManifest(std::move(Copy), {}, {});
+}
+
+static std::string nameOf(const Field &F) {
+  return "argument " + utostr(F.Param) +
+         (F.Offset ? "+" + utostr(F.Offset) : "");
+}
+
+static std::vector<std::string> opportunities(const KernelInfo &Kernel,
+                                              const ModuleInfo &Module) {
+  std::vector<std::string> Found;
+  for (const Field &F : Kernel.Fields)
+    if (F.Weight)
+      Found.push_back(nameOf(F) + " (" +
+                      join(map_range(F.Roles,
+                                     [](Role R) -> StringRef {
+                                       return enumNames(
+                                           R)[static_cast<size_t>(R)];
+                                     }),
+                           ", ") +
+                      ")");
+  if (Kernel.BlockWeight)
+    Found.emplace_back("the block size");
+  if (Kernel.GridWeight)
+    Found.emplace_back("the grid size");
+  for (const std::string &Name : Kernel.Variables)
+    if (Module.findVariable(Name)->Foldable)
+      Found.push_back("the contents of '" + demangle(Name) + "'");
+  if (any_of(Kernel.Fields,
+             [](const Field &F) { return F.Kind == FieldKind::Pointer; }))
+    Found.emplace_back("pointer alignment");
+  if (!Kernel.WrittenPointers.empty())
+    Found.emplace_back("distinct allocations");
+  return Found;
+}
+
+template <class Remark>
+static void say(const Function &Kernel, StringRef Name, const Twine &Text) {
+  Remark R(PassName, Name, &Kernel);
+  R << ("'" + demangle(Kernel.getName()) + "' " + Text).str();
+  Kernel.getContext().diagnose(R);
+}
+
+void emitRemarks(const Module &M, bool Relocatable) {
+  LLVMContext &Context = M.getContext();
+  if (!Context.getDiagHandlerPtr()->isAnyRemarkEnabled(PassName) &&
+      !Context.getLLVMRemarkStreamer())
+    return;
+  Manifest Preview = previewManifest(M);
+  for (const Function &F : M) {
+    if (!isKernel(F))
+      continue;
+    KernelInfo &Kernel = *std::ranges::lower_bound(
+        Preview.Kernels, F.getName().str(), {}, &KernelInfo::Name);
+    if (Relocatable)
+      erase(Kernel.Hazards, Hazard::ExternalSymbol);
+    std::vector<std::string> Found = opportunities(Kernel, Preview.Module);
+    if (!Kernel.Hazards.empty())
+      say<OptimizationRemarkMissed>(
+          F, "Hazard",
+          "cannot be specialized: it " +
+              join(map_range(Kernel.Hazards, explain), " and "));
+    else if (Found.empty())
+      say<OptimizationRemarkMissed>(F, "NoFacts",
+                                    "has nothing worth specializing on");
+    else
+      say<OptimizationRemark>(F, "Facts",
+                              "can be specialized on " + join(Found, ", "));
+  }
+}
+
+} // namespace jitspec

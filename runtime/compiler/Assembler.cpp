@@ -1,0 +1,67 @@
+// Chooses the assembler. A worker serves one job, and ptxas starts sooner than
+// nvJitLink loads, so it comes first. The driver is the last resort: it may be
+// newer than the toolkit.
+
+#include "Assemblers.h"
+#include "Errors.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+Expected<Assembly> assemble(const AssemblyJob &Job, const Toolkit &Kit,
+                            AssemblerChoice Choice) {
+  if (Job.DeviceRuntime && Kit.DeviceRuntime.empty())
+    return makeError("device-side launch needs the CUDA toolkit's "
+                     "libcudadevrt.a, which was not found");
+  bool Auto = Choice == AssemblerChoice::Auto;
+  bool Links = Job.DeviceRuntime || !Job.Libraries.empty();
+  auto Try = [&](StringRef Name, StringRef Path,
+                 auto Run) -> Expected<Assembly> {
+    if (Path.empty() && !Auto)
+      return makeError(Name + " was not found; install the CUDA toolkit, or "
+                              "set JITSPEC_CUDA_PATH");
+    Expected<Assembly> Result = Path.empty() ? Assembly() : Run(Job, Kit);
+    if (Result && Result->Cubin.empty() && !Auto)
+      return makeError(Result->Log);
+    return Result;
+  };
+
+  if (Choice == AssemblerChoice::Ptxas ||
+      (Auto && !(Links && Kit.Nvlink.empty())))
+    if (Expected<Assembly> Result = Try("ptxas", Kit.Ptxas, runPtxas);
+        !Result || !Result->Cubin.empty())
+      return Result;
+  if (Choice == AssemblerChoice::NvJitLink || Auto)
+    if (Expected<Assembly> Result =
+            Try("nvJitLink", Kit.NvJitLink, runNvJitLink);
+        !Result || !Result->Cubin.empty())
+      return Result;
+  if (Links)
+    return makeError("this code must be linked, which takes an nvlink or an "
+                     "nvJitLink that knows " +
+                     Job.Target.str());
+  return Assembly{.Assembler = "driver"};
+}
+
+std::vector<std::string> listAssemblers(const Toolkit &Kit) {
+  AssemblyJob Probe{".version 7.0\n.target sm_75\n.address_size 64\n"
+                    ".visible .entry probe() { ret; }\n",
+                    {.SM = 75}};
+  std::vector<std::string> Found;
+  for (AssemblerChoice Choice :
+       {AssemblerChoice::Ptxas, AssemblerChoice::NvJitLink})
+    if (auto Result = expectedToOptional(assemble(Probe, Kit, Choice)))
+      Found.push_back(Result->Assembler);
+  return Found;
+}
+
+bool needsDeviceRuntime(StringRef PTX) {
+  return any_of(split(PTX, '\n'), [](StringRef Line) {
+    return Line.starts_with(".extern .func") &&
+           (Line.contains(" cuda") || Line.contains(" __cudaCDP"));
+  });
+}
+
+} // namespace jitspec

@@ -1,0 +1,21 @@
+// The two assemblers behind Assembler.h.
+
+#ifndef JITSPEC_COMPILER_ASSEMBLERS_H
+#define JITSPEC_COMPILER_ASSEMBLERS_H
+
+#include "Assembler.h"
+
+namespace jitspec {
+
+// Each gives no cubin, and the reason as its log, if it is too old for the job.
+llvm::Expected<Assembly> runPtxas(const AssemblyJob &Job, const Toolkit &Kit);
+llvm::Expected<Assembly> runNvJitLink(const AssemblyJob &Job,
+                                      const Toolkit &Kit);
+
+inline bool isCubin(llvm::StringRef Bytes) {
+  return Bytes.starts_with("\177ELF");
+}
+
+} // namespace jitspec
+
+#endif

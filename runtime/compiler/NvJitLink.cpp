@@ -1,0 +1,133 @@
+// Assembles and links in this process. The library is opened when first used,
+// so that jitspec runs where it is not installed.
+
+#include "Assemblers.h"
+#include "Errors.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include <dlfcn.h>
+
+#include <nvJitLink.h>
+
+using namespace llvm;
+
+namespace jitspec {
+namespace {
+
+#define JITSPEC_NVJITLINK_CALLS(CALL)                                          \
+  CALL(Create)                                                                 \
+  CALL(Destroy)                                                                \
+  CALL(AddData)                                                                \
+  CALL(AddFile)                                                                \
+  CALL(Complete)                                                               \
+  CALL(GetLinkedCubinSize)                                                     \
+  CALL(GetLinkedCubin)                                                         \
+  CALL(GetErrorLogSize)                                                        \
+  CALL(GetErrorLog)                                                            \
+  CALL(GetInfoLogSize)                                                         \
+  CALL(GetInfoLog)                                                             \
+  CALL(Version)
+
+struct Library {
+#define DECLARE(Name) decltype(&nvJitLink##Name) Name = nullptr;
+  JITSPEC_NVJITLINK_CALLS(DECLARE)
+#undef DECLARE
+
+  static Expected<Library> open(const std::string &Path) {
+    void *Handle = dlopen(Path.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    if (!Handle)
+      return makeError(dlerror());
+    Library L;
+#define LOAD(Name)                                                             \
+  L.Name =                                                                     \
+      reinterpret_cast<decltype(L.Name)>(dlsym(Handle, "nvJitLink" #Name));    \
+  if (!L.Name)                                                                 \
+    return makeError(dlerror());
+    JITSPEC_NVJITLINK_CALLS(LOAD)
+#undef LOAD
+    return L;
+  }
+};
+
+} // namespace
+
+static std::string fetch(nvJitLinkHandle Link, auto GetSize, auto Get) {
+  size_t Size = 0;
+  if (!Link || GetSize(Link, &Size) != NVJITLINK_SUCCESS || !Size)
+    return {};
+  std::string Bytes(Size, '\0');
+  return Get(Link, Bytes.data()) == NVJITLINK_SUCCESS ? Bytes : std::string();
+}
+
+static std::vector<std::string> optionsFor(const AssemblyJob &Job) {
+  // Without -no-cache it would load the driver and keep a cache of its own.
+  std::vector<std::string> Options{"-arch=" + Job.Target.str(), "-no-cache"};
+  for (StringRef Arg : Job.PtxasArgs) {
+    if (Arg == "-g" || Arg == "-lineinfo")
+      Options.push_back(Arg.str());
+    else if (!Arg.starts_with("-") && Options.back().starts_with("-Xptxas"))
+      Options.back() += "=" + Arg.str();
+    else if (Arg != "-m64")
+      Options.push_back("-Xptxas=" + Arg.str());
+  }
+  return Options;
+}
+
+static nvJitLinkResult link(const Library &L, nvJitLinkHandle Link,
+                            const AssemblyJob &Job, const Toolkit &Kit) {
+  SmallVector<StringRef> Inputs{Job.PTX};
+  append_range(Inputs, Job.Libraries);
+  for (auto [I, Input] : enumerate(Inputs)) {
+    std::string Terminated = Input.str();
+    if (nvJitLinkResult Status = L.AddData(
+            Link, isCubin(Input) ? NVJITLINK_INPUT_CUBIN : NVJITLINK_INPUT_PTX,
+            Terminated.c_str(), Terminated.size(), I ? "library" : "kernel"))
+      return Status;
+  }
+  if (Job.DeviceRuntime)
+    if (nvJitLinkResult Status =
+            L.AddFile(Link, NVJITLINK_INPUT_LIBRARY, Kit.DeviceRuntime.c_str()))
+      return Status;
+  return L.Complete(Link);
+}
+
+Expected<Assembly> runNvJitLink(const AssemblyJob &Job, const Toolkit &Kit) {
+  Expected<Library> L = Library::open(Kit.NvJitLink);
+  if (!L)
+    return L.takeError();
+  std::vector<std::string> Options = optionsFor(Job);
+  SmallVector<const char *> Argv;
+  for (const std::string &Option : Options)
+    Argv.push_back(Option.c_str());
+
+  nvJitLinkHandle Link = nullptr;
+  scope_exit Release([&] {
+    if (Link)
+      L->Destroy(&Link);
+  });
+  nvJitLinkResult Status = L->Create(&Link, Argv.size(), Argv.data());
+  if (Status == NVJITLINK_SUCCESS)
+    Status = link(*L, Link, Job, Kit);
+  auto Text = [&](auto GetSize, auto Get) {
+    std::string Log = fetch(Link, GetSize, Get);
+    return StringRef(Log).split('\0').first.rtrim().str();
+  };
+  if (Status == NVJITLINK_ERROR_UNRECOGNIZED_ARCH ||
+      Status == NVJITLINK_ERROR_UNSUPPORTED_ARCH)
+    return Assembly{.Log = "nvJitLink does not know " + Job.Target.str()};
+  if (Status != NVJITLINK_SUCCESS)
+    return makeError("nvJitLink failed with status " + Twine(Status) + ": " +
+                     Text(L->GetErrorLogSize, L->GetErrorLog));
+
+  unsigned Major = 0, Minor = 0;
+  L->Version(&Major, &Minor);
+  Assembly Result{fetch(Link, L->GetLinkedCubinSize, L->GetLinkedCubin),
+                  "nvJitLink " + utostr(Major) + "." + utostr(Minor),
+                  Text(L->GetInfoLogSize, L->GetInfoLog)};
+  if (Result.Cubin.empty())
+    return makeError("nvJitLink gave no cubin: " +
+                     Text(L->GetErrorLogSize, L->GetErrorLog));
+  return Result;
+}
+
+} // namespace jitspec

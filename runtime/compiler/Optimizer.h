@@ -1,0 +1,28 @@
+// LLVM's standard pipeline, with room for the specialization passes.
+
+#ifndef JITSPEC_COMPILER_OPTIMIZER_H
+#define JITSPEC_COMPILER_OPTIMIZER_H
+
+#include <functional>
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace jitspec {
+
+class DeviceTarget;
+
+/// Each is called on kernels only, and returns whether it changed anything.
+struct OptimizerHooks {
+  /// When the kernel's callees are inlined, before it is simplified.
+  std::function<bool(llvm::Function &)> AfterInlining;
+  /// Wherever instructions are combined.
+  std::function<bool(llvm::Function &)> Peephole;
+};
+
+void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks = {});
+
+} // namespace jitspec
+
+#endif

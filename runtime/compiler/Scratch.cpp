@@ -1,0 +1,64 @@
+#include "Scratch.h"
+#include "Errors.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+Expected<std::unique_ptr<Scratch>> Scratch::create() {
+  SmallString<128> Folder;
+  if (std::error_code EC = sys::fs::createUniqueDirectory("jitspec", Folder))
+    return makeError("cannot create a temporary folder: " + EC.message());
+  return std::unique_ptr<Scratch>(new Scratch(Folder));
+}
+
+Scratch::~Scratch() { std::ignore = sys::fs::remove_directories(Folder); }
+
+std::string Scratch::path(const Twine &Name) const {
+  return (Folder + "/" + Name).str();
+}
+
+Expected<std::string> Scratch::write(const Twine &Name, StringRef Bytes) const {
+  std::error_code EC;
+  raw_fd_ostream OS(path(Name), EC);
+  if (!EC) {
+    OS << Bytes;
+    OS.close();
+    EC = OS.error();
+    OS.clear_error();
+  }
+  if (EC)
+    return createFileError(path(Name), EC);
+  return path(Name);
+}
+
+Expected<std::string> Scratch::read(const Twine &Name) const {
+  auto Buffer = MemoryBuffer::getFile(path(Name));
+  if (!Buffer)
+    return createFileError(path(Name), Buffer.getError());
+  return (*Buffer)->getBuffer().str();
+}
+
+Expected<std::string> Scratch::run(ArrayRef<std::string> Command) const {
+  std::string LogPath = path("log"), Trouble;
+  std::ignore = sys::fs::remove(LogPath);
+  int Status = sys::ExecuteAndWait(
+      Command.front(), SmallVector<StringRef>(Command), std::nullopt,
+      {StringRef(), StringRef(LogPath), StringRef(LogPath)}, 0, 0, &Trouble);
+  std::string Log = expectedToOptional(read("log")).value_or("");
+  // The folder is gone by the time that anyone reads this.
+  for (size_t At = 0; (At = Log.find(path(""), At)) != std::string::npos;)
+    Log.erase(At, Folder.size() + 1);
+  if (Status == 0)
+    return Log;
+  if (Status > 0 && !Log.empty())
+    return makeError(StringRef(Log).rtrim());
+  return makeError(Command.front() + " failed: " +
+                   (Status > 0 ? "status " + std::to_string(Status) : Trouble));
+}
+
+} // namespace jitspec

@@ -1,0 +1,60 @@
+#include "Toolkit.h"
+#include "Errors.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static Toolkit lookIn(StringRef Root) {
+  auto First = [&](std::initializer_list<StringRef> Folders, StringRef Name) {
+    for (StringRef Folder : Folders) {
+      SmallString<128> Path(Root);
+      sys::path::append(Path, Folder, Name);
+      if (sys::fs::exists(Path))
+        return std::string(Path);
+    }
+    return std::string();
+  };
+  auto Library = [&](StringRef Name) { return First({"lib64", "lib"}, Name); };
+  return {Root.str(),
+          First({"bin"}, "ptxas"),
+          First({"bin"}, "nvlink"),
+          Library("libnvJitLink.so.13"),
+          Library("libnvrtc.so.13"),
+          Library("libcudadevrt.a"),
+          First({"nvvm/libdevice"}, "libdevice.10.bc"),
+          First({""}, "include")};
+}
+
+static bool hasAssembler(const Toolkit &Kit) {
+  return !Kit.Ptxas.empty() || !Kit.NvJitLink.empty();
+}
+
+Expected<Toolkit> Toolkit::find(StringRef Root) {
+  if (!Root.empty()) {
+    if (Toolkit Kit = lookIn(Root); hasAssembler(Kit))
+      return Kit;
+    return makeError("'" + Root +
+                     "' is not a CUDA toolkit: it has neither bin/ptxas nor "
+                     "libnvJitLink.so.13");
+  }
+  for (const std::string &Candidate :
+       {sys::Process::GetEnv("CUDA_PATH").value_or(""),
+        sys::Process::GetEnv("CUDA_HOME").value_or(""),
+        std::string(JITSPEC_CUDA_ROOT), std::string("/usr/local/cuda")})
+    if (!Candidate.empty())
+      if (Toolkit Kit = lookIn(Candidate); hasAssembler(Kit))
+        return Kit;
+  SmallString<128> Real;
+  if (ErrorOr<std::string> Ptxas = sys::findProgramByName("ptxas"))
+    if (!sys::fs::real_path(*Ptxas, Real))
+      return lookIn(sys::path::parent_path(sys::path::parent_path(Real)));
+  return Toolkit();
+}
+
+} // namespace jitspec
