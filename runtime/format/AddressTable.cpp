@@ -7,11 +7,13 @@ namespace jitspec {
 
 /// The table as it appears in a cubin or in PTX.
 static std::string spell(ArrayRef<uint64_t> Table, CodeKind Kind) {
+  std::string Bytes(reinterpret_cast<const char *>(Table.data()),
+                    Table.size() * 8);
   if (Kind == CodeKind::Cubin)
-    return {reinterpret_cast<const char *>(Table.data()), Table.size() * 8};
+    return Bytes;
   std::string Text = "{";
-  for (uint64_t Slot : Table)
-    Text += (Text.size() > 1 ? ", " : "") + std::to_string(Slot);
+  for (unsigned char Byte : Bytes)
+    Text += (Text.size() > 1 ? ", " : "") + std::to_string(Byte);
   return Text + "}";
 }
 
