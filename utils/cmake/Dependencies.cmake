@@ -1,11 +1,22 @@
-# Finds LLVM and the CUDA toolkit.
+# Finds LLVM and the CUDA toolkit. utils/setup installs both where missing.
 
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 find_package(Threads REQUIRED)
+set(JITSPEC_STOCK_CLANG "${LLVM_TOOLS_BINARY_DIR}/clang++" CACHE INTERNAL
+  "What the tests and benchmarks compare with")
 
 find_path(JITSPEC_CUDA_ROOT bin/ptxas
   HINTS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda "${PROJECT_BINARY_DIR}/cuda"
-  DOC "The CUDA 13 toolkit" REQUIRED)
+  DOC "The CUDA 13 toolkit")
+set(CudartVersion "")
+if(EXISTS "${JITSPEC_CUDA_ROOT}/include/cuda_runtime_api.h")
+  file(STRINGS "${JITSPEC_CUDA_ROOT}/include/cuda_runtime_api.h" CudartVersion
+    REGEX "^#define +CUDART_VERSION +13[0-9][0-9][0-9]")
+endif()
+if(NOT CudartVersion)
+  message(FATAL_ERROR "No CUDA 13 toolkit at '${JITSPEC_CUDA_ROOT}'. Name one "
+    "with -DJITSPEC_CUDA_ROOT=, or run utils/setup to install one.")
+endif()
 
 add_library(jitspec-cuda-headers INTERFACE)
 target_include_directories(jitspec-cuda-headers SYSTEM INTERFACE
