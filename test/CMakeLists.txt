@@ -3,6 +3,22 @@
 
 find_package(GTest REQUIRED)
 
+include(Programs.cmake)
+
+# Everything but the tests.
+add_custom_target(jitspec-product)
+get_directory_property(Folders DIRECTORY .. SUBDIRECTORIES)
+list(REMOVE_ITEM Folders "${CMAKE_CURRENT_SOURCE_DIR}")
+while(Folders)
+  list(POP_FRONT Folders Folder)
+  get_directory_property(Targets DIRECTORY "${Folder}" BUILDSYSTEM_TARGETS)
+  get_directory_property(Children DIRECTORY "${Folder}" SUBDIRECTORIES)
+  list(APPEND Folders ${Children})
+  if(Targets)
+    add_dependencies(jitspec-product ${Targets})
+  endif()
+endwhile()
+
 # Everything that the tests need beyond the product.
 add_custom_target(jitspec-test-tools)
 
@@ -38,3 +54,7 @@ endforeach()
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
+
+find_path(JITSPEC_LIT_PACKAGE TestRunner.py
+  HINTS "${LLVM_TOOLS_BINARY_DIR}/../utils/lit/lit"
+  DOC "The folder of lit's Python package" REQUIRED)

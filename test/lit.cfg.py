@@ -26,14 +26,23 @@ path = os.pathsep.join(
         f"{config.build_root}/bin",
         config.llvm_tools,
         f"{config.cuda_root}/bin",
+        f"{config.build_root}/venv/bin",
         config.environment["PATH"],
     ]
 )
+for name in ("CUDA_VISIBLE_DEVICES", "LD_LIBRARY_PATH"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
 config.environment["PATH"] = path
 
 plugin = f"{config.build_root}/lib/jitspec/JitSpecPlugin.so"
 stock_clang = f"{config.llvm_tools}/clang++"
+programs = f"{config.test_exec_root}/gpu/programs"
+check = f"{sys.executable} {config.test_source_root}/gpu/Inputs/check.py"
+narrow = lit_config.params.get("only", "")
 config.substitutions += [
+    ("%check", f"{check} --programs {programs} --narrow '{narrow}'"),
+    ("%programs", programs),
     ("%jitspec-cxx", "clang++ -fjit-specialize"),
     (
         "%stock-cuda",

@@ -1,0 +1,113 @@
+# Each program is built three ways, into programs/BUILD/:
+#   stock   by stock clang, for the GPU at hand
+#   native  with -fjit-specialize, for the GPU at hand
+#   older   with -fjit-specialize, for an arch whose SASS does not fit
+
+# Sets Compiler and Arch for one of these builds.
+macro(select_build Build)
+  set(Compiler jitspec)
+  set(Arch ${JITSPEC_TEST_GPU_ARCH})
+  if("${Build}" STREQUAL "stock")
+    set(Compiler stock)
+  elseif("${Build}" STREQUAL "older" AND Arch MATCHES "^sm_[78].$")
+    set(Arch sm_75)
+  elseif("${Build}" STREQUAL "older")
+    set(Arch sm_80)
+  endif()
+endmacro()
+
+# gpu_program(<name> [SOURCES <file>...] [FLAGS <flag>...] [INPUTS <file>...]
+#             [LINK <flag>...])
+#
+# The sources default to <name>.cu. Sets Objects.
+function(gpu_program Name)
+  cmake_parse_arguments(PARSE_ARGV 1 Arg "" "" "SOURCES;FLAGS;INPUTS;LINK")
+  if(NOT Arg_SOURCES)
+    set(Arg_SOURCES ${Name}.cu)
+  endif()
+  cuda_objects(Objects ${Build}/${Name} ${Compiler} ${Arch}
+    SOURCES ${Arg_SOURCES} FLAGS ${Arg_FLAGS})
+  cuda_link(${Build}/${Name} ${Compiler} ${Arch}
+    INPUTS ${Objects} ${Arg_INPUTS} FLAGS ${Arg_LINK})
+  set(Objects ${Objects} PARENT_SCOPE)
+endfunction()
+
+function(gpu_library Name Source)
+  gpu_program(lib${Name}.so SOURCES ${Source} FLAGS -fPIC ${ARGN}
+    LINK -shared -Wl,-soname,lib${Name}.so)
+endfunction()
+
+# What the programs that mix compilers link, whichever way they are built.
+select_build(stock)
+cuda_objects(NvccObject foreign-nvcc nvcc ${Arch}
+  SOURCES Inputs/libraries/foreign.cu FLAGS -DNAMESPACE=by_nvcc)
+cuda_objects(StockObject foreign-stock stock ${Arch}
+  SOURCES Inputs/libraries/foreign.cu FLAGS -DNAMESPACE=by_stock)
+cuda_objects(LibraryObject foreign-library stock ${Arch}
+  SOURCES Inputs/libraries/foreign.cu FLAGS -DNAMESPACE=in_library -fPIC)
+cuda_link(libforeign.so stock ${Arch} INPUTS ${LibraryObject}
+  FLAGS -shared -Wl,-soname,libforeign.so)
+set(Built "${CMAKE_CURRENT_BINARY_DIR}/programs")
+
+add_custom_target(jitspec-gpu-tests)
+foreach(Build IN ITEMS stock native older)
+  select_build(${Build})
+
+  foreach(Name IN ITEMS
+      aliasing barrier-exchange big-shared-memory changing-arguments
+      constant-rewrite contexts cooperative device-globals device-library
+      fork-and-reset function-pointers graph-edit graphs launch-attributes
+      launch-errors one-launch spinning-partner thrust)
+    gpu_program(${Name})
+  endforeach()
+  gpu_program(threads FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)
+  gpu_program(exact-floats FLAGS -ffp-contract=off)
+  gpu_program(unoptimized SOURCES device-globals.cu FLAGS -O0 -g)
+  gpu_program(with-ptx SOURCES device-globals.cu FLAGS --cuda-include-ptx=all)
+  gpu_program(demo SOURCES "${PROJECT_SOURCE_DIR}/utils/examples/convolution.cu"
+    FLAGS -O3)
+  gpu_program(lifetime SOURCES Inputs/lifetime-kernel.cu lifetime.cu)
+  gpu_program(same-names SOURCES Inputs/same-names/main.cu
+    Inputs/same-names/first.cu Inputs/same-names/second.cu)
+
+  gpu_program(every-call-per-thread SOURCES every-call.cu
+    FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)
+  gpu_program(every-call)
+  cuda_link(${Build}/every-call-static ${Compiler} ${Arch} INPUTS ${Objects}
+    FLAGS -lcudart_static)
+
+  gpu_library(first Inputs/libraries/member.cu -DENTRY=first)
+  gpu_library(second Inputs/libraries/member.cu -DENTRY=second)
+  gpu_library(plugin Inputs/libraries/member.cu -DENTRY=plugin
+    -fvisibility=hidden)
+  gpu_program(libraries LINK -Wl,-rpath,$ORIGIN:$ORIGIN/..
+    INPUTS ${NvccObject} ${StockObject} "${Built}/libforeign.so"
+      "${Built}/${Build}/libfirst.so" "${Built}/${Build}/libsecond.so")
+
+  # Stock clang needs more flags for what -fjit-specialize does by itself.
+  set(Rdc -fgpu-rdc)
+  set(RdcLink -fgpu-rdc)
+  set(DeviceRuntime -lcudadevrt)
+  if(Build STREQUAL "stock")
+    list(APPEND Rdc -foffload-lto)
+    list(APPEND RdcLink -foffload-lto --offload-link)
+    list(APPEND DeviceRuntime
+      -Xoffload-linker "${JITSPEC_CUDA_ROOT}/lib64/libcudadevrt.a")
+  endif()
+  gpu_program(device-launch FLAGS ${Rdc} LINK ${RdcLink} ${DeviceRuntime})
+  cuda_objects(Callee ${Build}/rdc-archive ${Compiler} ${Arch}
+    SOURCES Inputs/rdc-archive/callee.cu FLAGS ${Rdc})
+  set(Archive "${CMAKE_CURRENT_BINARY_DIR}/objects/${Build}/libcallee.a")
+  add_custom_command(OUTPUT "${Archive}"
+    COMMAND "${CMAKE_AR}" rcs "${Archive}" ${Callee} DEPENDS ${Callee} VERBATIM)
+  gpu_program(rdc-archive FLAGS ${Rdc} INPUTS "${Archive}" LINK ${RdcLink}
+    SOURCES Inputs/rdc-archive/main.cu Inputs/rdc-archive/kernel.cu
+      Inputs/rdc-archive/variables.cu)
+
+  cuda_programs_target(jitspec-gpu-tests-${Build})
+  add_dependencies(jitspec-gpu-tests jitspec-gpu-tests-${Build})
+  if(Compiler STREQUAL "jitspec")
+    add_dependencies(jitspec-gpu-tests-${Build} jitspec-product
+      jitspec-gpu-tests-stock)
+  endif()
+endforeach()

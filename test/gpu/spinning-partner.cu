@@ -1,0 +1,45 @@
+// Two preloaded kernels run side by side. Loading a variant of one must not
+// wait for the other, which spins until its partner releases it.
+//
+// REQUIRES: gpu
+// RUN: %check spinning-partner --variants-optional --alone
+
+#include "check.h"
+
+__global__ void spin(int *flag, int *released, long long patience) {
+  long long start = clock64();
+  int seen = 0;
+  while (!seen && clock64() - start < patience)
+    seen = atomicAdd(flag, 0);
+  *released = seen;
+}
+
+__global__ void partner(int *flag, int *ticks, int step, bool release) {
+  *ticks += step;
+  if (release)
+    atomicExch(flag, 1);
+}
+
+int main() {
+  int *flag = deviceZeros<int>(1), *released = deviceZeros<int>(1);
+  int *ticks = deviceZeros<int>(1), kilohertz;
+  CHECK(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, 0));
+  cudaStream_t spinning, working;
+  CHECK(cudaStreamCreateWithFlags(&spinning, cudaStreamNonBlocking));
+  CHECK(cudaStreamCreateWithFlags(&working, cudaStreamNonBlocking));
+
+  // Asking for a kernel's attributes loads it.
+  cudaFuncAttributes attributes;
+  CHECK(cudaFuncGetAttributes(&attributes, spin));
+  CHECK(cudaFuncGetAttributes(&attributes, partner));
+
+  spin<<<1, 1, 0, spinning>>>(flag, released, 2000ll * kilohertz);
+  int calls =
+      heat([&] { partner<<<1, 1, 0, working>>>(flag, ticks, 3, false); },
+           [&] { CHECK(cudaStreamSynchronize(working)); });
+  partner<<<1, 1, 0, working>>>(flag, ticks, 3, true);
+
+  EXPECT_EQ(valueAt(released), 1);
+  EXPECT_EQ(valueAt(ticks), 3 * (calls + 1));
+  return pass();
+}
