@@ -12,7 +12,8 @@ include(utils/cmake/Targets.cmake)
 
 foreach(Folder IN ITEMS
     runtime/format runtime/cache runtime/policy llvm-plugin runtime/compiler
-    runtime/worker runtime/launch runtime/api wrapper utils test)
+    runtime/worker runtime/launch runtime/api wrapper utils utils/benchmark
+    test)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${Folder}/CMakeLists.txt")
     add_subdirectory(${Folder})
   endif()

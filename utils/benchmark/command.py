@@ -1,0 +1,117 @@
+"""Measures jitspec against stock clang, nvcc and NVRTC.
+
+With no subcommand: build, then speed. A suite is a folder with a programs.toml;
+results go to build/bench/<name of the folder>.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import build, cost, overheads, programs, report, speed
+from .tree import BUILD, OUTPUT, ROOT, SOURCES, BenchError
+
+RESULTS_VERSION = 1
+STEPS = {
+    "build": "build the suite with each compiler; needs no GPU",
+    "speed": "measure the GPU time of what was built, then report",
+    "report": "write the table and the chart of the last measurement",
+    "overheads": "measure launches, start-up and first results; build `probes` first",
+    "cost": "measure build time and fatbinary size; needs no GPU",
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="utils/bench",
+        description=__doc__,
+        epilog="\n".join(f"{name:10} {text}" for name, text in STEPS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("step", nargs="?", choices=STEPS)
+    add("--suite", default="workloads", help="workloads, probes or a folder")
+    add("--filter", default="", metavar="REGEX", help="only these programs")
+    add("--arch", default="sm_90", help="the GPU to build for (default: sm_90)")
+    add("--compilers", nargs="+", choices=build.COMPILERS, default=build.COMPILERS)
+    add("--columns", nargs="+", choices=speed.COLUMNS, default=speed.COLUMNS[:-1])
+    add("--timeout", type=float, default=60, help="seconds for one run")
+    add("--jobs", type=int, default=os.cpu_count())
+    add("--output", type=Path, help="instead of build/bench/<suite>")
+    return parser.parse_args()
+
+
+def publish(lines: Iterable[str], path: Path) -> None:
+    text = ""
+    for line in lines:
+        print(line, flush=True)
+        text += line + "\n"
+    path.write_text(text)
+
+
+def build_tools() -> None:
+    targets = ["jitspec-product", "jitspec-gpu-time", "jitspec-double"]
+    for command in (
+        [f"{ROOT}/utils/setup", "bench"],
+        ["cmake", "--build", str(BUILD), "--target", *targets],
+    ):
+        if subprocess.run(command).returncode:
+            raise BenchError("jitspec did not build")
+
+
+def write_report(output: Path) -> None:
+    try:
+        results = json.loads((output / "results.json").read_text())
+    except (OSError, ValueError) as error:
+        raise BenchError(f"no results to report: {error}") from error
+    if results.get("version") != RESULTS_VERSION:
+        raise BenchError(f"{output}/results.json has an unknown version")
+    publish(report.speed_table(results), output / "table.md")
+    report.draw_chart(results, output / "chart.png")
+    if results["failures"]:
+        raise BenchError(f"failed: {', '.join(results['failures'])}")
+
+
+def run(step: str, options: argparse.Namespace) -> None:
+    name = "probes" if step == "overheads" else options.suite
+    suite = SOURCES / name if name in ("workloads", "probes") else Path(name).resolve()
+    output = (options.output or OUTPUT / suite.name).resolve()
+    # What is built can be measured where the sources are not.
+    listed = suite if step in ("build", "cost") else output
+    chosen = programs.load(listed, options.filter)
+
+    if step == "build":
+        compilers = [c for c in options.compilers if (name, c) != ("probes", "nvcc")]
+        if "jitspec" in compilers:
+            build_tools()
+        build.build(suite, chosen, compilers, options.arch, output, options.jobs)
+    elif step == "cost":
+        build_tools()
+        output.mkdir(parents=True, exist_ok=True)
+        rows = cost.measure(chosen, suite, options.arch)
+        publish(report.comparison_table(rows), output / "cost.md")
+    elif step == "overheads":
+        rows = overheads.measure(chosen, output, options.timeout)
+        publish(report.comparison_table(rows), output / "overheads.md")
+    else:
+        if step == "speed":
+            columns = ["stock", *options.columns]
+            results = speed.measure(chosen, output, columns, options.timeout)
+            results["version"] = RESULTS_VERSION
+            (output / "results.json").write_text(json.dumps(results, indent=1))
+        write_report(output)
+
+
+def main() -> int:
+    options = parse_arguments()
+    try:
+        for step in [options.step] if options.step else ["build", "speed"]:
+            run(step, options)
+    except BenchError as error:
+        print(f"bench: error: {error}", file=sys.stderr)
+        return 1
+    return 0

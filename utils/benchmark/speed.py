@@ -1,0 +1,69 @@
+"""GPU time of each program in each build, side by side in one run."""
+
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from .execute import Executable, Run, gpu_name
+from .programs import Program
+from .tree import BUILD, BenchError
+
+COLUMNS = ["stock", "nvcc", "nvrtc", "cold", "third", "tuned", "always"]
+
+
+def measure_program(
+    program: Program, folder: Path, columns: list[str], timeout: float
+) -> dict[str, Run]:
+    def built(compiler: str, **settings: str) -> Executable:
+        path = folder / program.binary / compiler
+        return Executable(program, path, timeout, {"JITSPEC_LOG": "info"} | settings)
+
+    runs: dict[str, Run] = {}
+    for compiler in ("stock", "nvcc"):
+        if compiler in columns:
+            runs[compiler] = built(compiler).time()
+    if program.nvrtc and "nvrtc" in columns:
+        runs["nvrtc"] = built("stock").time("--nvrtc")
+
+    # A worker may still be writing to the cache when it is removed.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
+        if "always" in columns:
+            forced = {"JITSPEC_CACHE_DIR": f"{cache}/a", "JITSPEC_POLICY": "always"}
+            runs["always"] = built("jitspec", **forced).time()
+        ours = built("jitspec", JITSPEC_CACHE_DIR=f"{cache}/b")
+        if "cold" in columns or "third" in columns:
+            runs["cold"] = ours.time()
+        if "third" in columns:
+            ours.run()
+            runs["third"] = ours.time()
+        if "tuned" in columns:
+            tuning = ours.run(through=(f"{BUILD}/bin/jitspec", "tune", "--"))
+            runs["tuned"] = ours.time()
+            runs["tuned"].log = tuning.output[-4000:] + runs["tuned"].log
+    return runs
+
+
+def measure(
+    programs: list[Program], folder: Path, columns: list[str], timeout: float
+) -> dict[str, Any]:
+    results: dict[str, Any] = {"gpu": gpu_name(), "programs": {}, "failures": {}}
+    for program in programs:
+        try:
+            runs = measure_program(program, folder, columns, timeout)
+        except BenchError as error:
+            results["failures"][program.name] = str(error)
+            print(f"bench: error: {error}", file=sys.stderr)
+            continue
+        results["programs"][program.name] = {
+            column: {
+                "gpu_ms": run.gpu_ms,
+                "wall_s": run.wall_s,
+                "kernels": run.kernels,
+                "log": run.log,
+            }
+            for column, run in runs.items()
+        }
+        times = (f"{c} {r.gpu_ms:.1f} ms in {r.wall_s:.2f} s" for c, r in runs.items())
+        print(f"{program.name}: {', '.join(times)}", file=sys.stderr)
+    return results
