@@ -16,6 +16,9 @@ struct Compilation {
   std::string PTX;
   std::string Cubin;     ///< Empty if the PTX is left to the driver.
   std::string Assembler; ///< Its name and version.
+  std::string Body;      ///< All that Unit::Body yields: a Body, as JSON.
+  /// Where JITSPEC_KEEP_DIR put the files, less their extensions.
+  std::string KeptAs;
 };
 
 /// Runs the pipeline up to and including \p Last.

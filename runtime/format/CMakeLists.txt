@@ -12,6 +12,7 @@ jitspec_library(jitspec-format
   SOURCES
     AddressTable.cpp
     Arch.cpp
+    Bodies.cpp
     BuildID.cpp
     Facts.cpp
     Fatbinary.cpp

@@ -51,6 +51,21 @@ struct KernelInfo {
   /// The pointer fields, as indices into Fields, whose allocations must differ
   /// for Facts::Distinct. Empty where that fact is unsound or useless.
   std::vector<uint32_t> WrittenPointers, ReadPointers;
+  /// Whether one block can do the work of several, one after the other.
+  bool Mergeable = false;
+  /// The replaceable functions that it reaches, by ReplaceableInfo::Name.
+  std::vector<std::string> Replaceables;
+  /// The function pointers, as indices into Fields, that it calls but never
+  /// stores. Empty unless a Callee for each leaves the kernel with no hazard.
+  std::vector<uint32_t> CalledPointers;
+};
+
+/// A function marked JITSPEC_REPLACEABLE.
+struct ReplaceableInfo {
+  std::string Name;      ///< Mangled, and unique in the module.
+  std::string PlainName; ///< With its scopes, without parameters.
+  std::string Signature; ///< For people.
+  bool Local = false;    ///< Static: another of that name is another function.
 };
 
 struct VariableInfo {
@@ -72,12 +87,18 @@ struct CodegenFlags {
   std::vector<std::string> LlvmArgs;  ///< From -mllvm.
 };
 
+constexpr llvm::StringLiteral FunctionTable = "__jitspec_functions";
+
 struct ModuleInfo {
   std::string Hash;     ///< Of the whole module.
   std::string HomeHash; ///< Of the variables and the kernels with hazards.
   Arch Target;
   CodegenFlags Flags;
   std::vector<VariableInfo> Variables; ///< Sorted by name.
+  std::vector<ReplaceableInfo> Replaceables;
+  /// The functions whose pointers the home module holds, in this order, in the
+  /// variable named FunctionTable. That tells what a pointer's value means.
+  std::vector<std::string> Functions;
 
   const VariableInfo *findVariable(llvm::StringRef Name) const;
 };
@@ -129,6 +150,16 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("loops", K.HasLoops);
   Map("written", K.WrittenPointers);
   Map("read", K.ReadPointers);
+  Map("mergeable", K.Mergeable);
+  Map("replaceables", K.Replaceables);
+  Map("called", K.CalledPointers);
+}
+
+template <class IO> void mapRecord(IO &Map, ReplaceableInfo &R) {
+  Map("name", R.Name);
+  Map("plain", R.PlainName);
+  Map("signature", R.Signature);
+  Map("local", R.Local);
 }
 
 template <class IO> void mapRecord(IO &Map, VariableInfo &V) {
@@ -154,6 +185,8 @@ template <class IO> void mapRecord(IO &Map, ModuleInfo &M) {
   Map("arch", M.Target);
   Map("flags", M.Flags);
   Map("variables", M.Variables);
+  Map("replaceables", M.Replaceables);
+  Map("functions", M.Functions);
 }
 
 } // namespace jitspec

@@ -7,12 +7,12 @@ using namespace llvm;
 namespace jitspec {
 
 ArrayRef<StringLiteral> enumNames(Unit) {
-  static constexpr StringLiteral Names[] = {"kernel", "home", "module"};
+  static constexpr StringLiteral Names[] = {"kernel", "home", "module", "body"};
   return Names;
 }
 
 ArrayRef<StringLiteral> enumNames(CodeKind) {
-  static constexpr StringLiteral Names[] = {"cubin", "ptx"};
+  static constexpr StringLiteral Names[] = {"cubin", "ptx", "body"};
   return Names;
 }
 
@@ -27,7 +27,8 @@ Expected<KeyInputs> KeyInputs::of(const BitcodeImage &Image,
     Expected<KernelInfo> Kernel = Image.kernel(Request.Kernel);
     if (!Kernel)
       return Kernel.takeError();
-    Inputs.CodeHash = Kernel->Hash;
+    if (!Request.addsCode())
+      Inputs.CodeHash = Kernel->Hash;
   }
   return Inputs;
 }

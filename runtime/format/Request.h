@@ -4,6 +4,7 @@
 #ifndef JITSPEC_FORMAT_REQUEST_H
 #define JITSPEC_FORMAT_REQUEST_H
 
+#include "Bodies.h"
 #include "Facts.h"
 
 namespace jitspec {
@@ -12,6 +13,7 @@ enum class Unit : uint8_t {
   Kernel, ///< One kernel without hazards; variables through an address table.
   Home,   ///< Every variable and every kernel with a hazard.
   Module, ///< A home with all kernels, for programs that load eagerly.
+  Body,   ///< Bodies[0], compiled and checked against the image's module.
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(Unit);
 
@@ -23,10 +25,18 @@ struct CompileRequest {
   Facts Assumed;
   /// Empty, with no facts, for the generic kernel: the stock build's pipeline.
   std::string Recipe;
+  /// For a kernel, these are results of Unit::Body.
+  std::vector<Body> Bodies;
+  std::vector<Callee> Callees;
+
+  /// Whether the kernel may reach more than its manifest says. Its address
+  /// table then has every variable of the module, in the manifest's order.
+  bool addsCode() const { return !Bodies.empty() || !Callees.empty(); }
 };
 
 /// PTX where there is no assembler for the GPU: the driver then takes it.
-enum class CodeKind : uint8_t { Cubin, PTX };
+/// Unit::Body yields a Body, as JSON.
+enum class CodeKind : uint8_t { Cubin, PTX, Body };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(CodeKind);
 
 struct CompiledCode {
@@ -61,6 +71,8 @@ template <class IO> void mapRecord(IO &Map, CompileRequest &R) {
   Map("arch", R.GPU);
   Map("facts", R.Assumed);
   Map("recipe", R.Recipe);
+  Map("bodies", R.Bodies);
+  Map("callees", R.Callees);
 }
 
 template <class IO> void mapRecord(IO &Map, KeyInputs &K) {
