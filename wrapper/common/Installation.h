@@ -1,0 +1,41 @@
+// Where jitspec's own files are. Paths are relative to the running program, and
+// the build tree has the layout of an install, so either can be moved.
+
+#ifndef JITSPEC_WRAPPER_INSTALLATION_H
+#define JITSPEC_WRAPPER_INSTALLATION_H
+
+#include "Toolkit.h"
+
+namespace jitspec {
+
+class Installation {
+public:
+  explicit Installation(const char *Argv0);
+
+  /// With symbolic links resolved.
+  const std::string &program() const { return Program; }
+
+  std::string linkerWrapper() const { return at("bin/jitspec-linker-wrapper"); }
+  std::string libraryDir() const { return at("lib"); }
+  std::string runtime() const { return at("lib/libjitspec.so"); }
+  std::string hooks() const { return at("lib/libjitspec_hooks.a"); }
+  std::string hookFlags() const { return at("lib/jitspec/hooks.rsp"); }
+  std::string passPlugin() const { return at("lib/jitspec/JitSpecPlugin.so"); }
+  std::string includeDir() const { return at("include"); }
+
+  /// A program of the LLVM that jitspec was built with.
+  static std::string llvmTool(llvm::StringRef Name);
+
+private:
+  std::string at(llvm::StringRef Relative) const;
+
+  std::string Program;
+};
+
+/// The toolkit at \p Root, or the first that is found if that is empty. Fails
+/// unless programs can be built with it.
+llvm::Expected<Toolkit> findBuildToolkit(llvm::StringRef Root);
+
+} // namespace jitspec
+
+#endif

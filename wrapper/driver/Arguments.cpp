@@ -1,0 +1,185 @@
+// The command line is parsed with clang's own option table, so that a value is
+// never taken for an option. What needs no change is passed on as it was typed.
+
+#include "Arguments.h"
+#include "Errors.h"
+#include "clang/Basic/OffloadArch.h"
+#include "clang/Driver/Types.h"
+#include "clang/Options/Options.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using namespace jitspec;
+using namespace clang::options;
+namespace types = clang::driver::types;
+
+/// The oldest arch of CUDA 13, and so the default: bitcode for it serves all.
+constexpr Arch OldestArch{75};
+
+namespace {
+/// A parsed command line that remembers the words behind each argument.
+class CommandLine {
+public:
+  explicit CommandLine(ArrayRef<const char *> Words) : Words(Words) {
+    unsigned MissingCount = 0;
+    Parsed = clang::getDriverOptTable().ParseArgs(Words, End, MissingCount,
+                                                  opt::Visibility(ClangOption));
+    if (!MissingCount)
+      End = Words.size();
+    Args.assign(Parsed.begin(), Parsed.end());
+  }
+
+  ArrayRef<const char *> wordsOf(size_t I) const {
+    unsigned Begin = Args[I]->getIndex();
+    return Words.slice(
+        Begin, (I + 1 < Args.size() ? Args[I + 1]->getIndex() : End) - Begin);
+  }
+
+  /// An option that lacks its value, for clang to complain about.
+  ArrayRef<const char *> unparsed() const { return Words.drop_front(End); }
+
+  opt::InputArgList Parsed;
+  std::vector<const opt::Arg *> Args;
+
+private:
+  ArrayRef<const char *> Words;
+  unsigned End = 0;
+};
+} // namespace
+
+FlagState jitspec::takeFlag(std::vector<const char *> &Args) {
+  CommandLine Line(Args);
+  FlagState State = FlagState::Absent;
+  std::vector<const char *> Rest;
+  for (size_t I = 0; I < Line.Args.size(); ++I) {
+    StringRef First = Line.wordsOf(I).front();
+    if (First == "-fjit-specialize")
+      State = FlagState::On;
+    else if (First == "-fno-jit-specialize")
+      State = FlagState::Off;
+    else
+      append_range(Rest, Line.wordsOf(I));
+  }
+  append_range(Rest, Line.unparsed());
+  Args = std::move(Rest);
+  return State;
+}
+
+static bool hasCudaInput(const CommandLine &Line) {
+  types::ID Forced = types::TY_Nothing;
+  for (const opt::Arg *A : Line.Args) {
+    const opt::Option &Option = A->getOption();
+    if (Option.matches(OPT_x))
+      Forced = types::lookupTypeForTypeSpecifier(A->getValue());
+    if (!Option.matches(OPT_INPUT) && !Option.matches(OPT__DASH_DASH))
+      continue;
+    for (StringRef Path : A->getValues())
+      if (types::isCuda(Forced != types::TY_Nothing
+                            ? Forced
+                            : types::lookupTypeForExtension(
+                                  sys::path::extension(Path).substr(1))))
+        return true;
+  }
+  return false;
+}
+
+/// Gives an arch the one spelling that clang knows.
+static Expected<std::string> normalizeArch(StringRef Text) {
+  if (Text.equals_insensitive("native") || Text.equals_insensitive("all"))
+    return Text.lower();
+  Expected<Arch> A = Arch::parse(Text);
+  if (!A)
+    return A.takeError();
+  if (!clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(A->str())))
+    return makeError("unknown GPU arch '" + Text +
+                     "'; a build for an older arch also runs on newer GPUs");
+  if (A->SM < OldestArch.SM)
+    return makeError("CUDA 13 cannot build for " + A->str() +
+                     "; its oldest arch is " + OldestArch.str());
+  return A->str();
+}
+
+static Expected<std::string> normalizeArchOption(const opt::Arg &A) {
+  StringRef Name = A.getOption().matches(OPT_offload_arch_EQ)
+                       ? "--offload-arch"
+                       : "--no-offload-arch";
+  SmallVector<std::string> Archs;
+  for (StringRef List : A.getValues())
+    for (StringRef Text : split(List, ','))
+      if (Error E = normalizeArch(Text.trim()).moveInto(Archs.emplace_back()))
+        return withContext(Name, std::move(E));
+  return (Name + "=" + join(Archs, ",")).str();
+}
+
+static bool isOneOf(const opt::Arg &A, std::initializer_list<ID> Options) {
+  return any_of(Options, [&](ID O) { return A.getOption().matches(O); });
+}
+
+/// Appends what stands for the argument \p I of \p Line.
+static Error translate(const CommandLine &Line, size_t I, bool CompilesCuda,
+                       BuildPlan &Plan) {
+  const opt::Arg &A = *Line.Args[I];
+
+  // These choose among stock clang's routes, and there is only ours.
+  if (isOneOf(A, {OPT_foffload_lto_EQ, OPT_fno_offload_lto, OPT_offload_link,
+                  OPT_offload_new_driver, OPT_no_offload_new_driver}))
+    return Error::success();
+
+  if (isOneOf(A, {OPT_cuda_include_ptx_EQ, OPT_no_cuda_include_ptx_EQ})) {
+    Plan.WrapperArgs.push_back(A.getAsString(Line.Parsed));
+    return Plan.Ptx.add(A.getValue(), isOneOf(A, {OPT_cuda_include_ptx_EQ}));
+  }
+
+  // With nothing to compile, -fopenmp would make these mean OpenMP offloading.
+  if (isOneOf(A, {OPT_offload_arch_EQ, OPT_no_offload_arch_EQ})) {
+    Expected<std::string> Normal = normalizeArchOption(A);
+    if (Normal && CompilesCuda)
+      Plan.ClangArgs.push_back(*Normal);
+    return Normal.takeError();
+  }
+
+  // A build system gives one set of flags to every compile and to the link.
+  if (!CompilesCuda && isOneOf(A, {OPT_Xcuda_ptxas})) {
+    Plan.WrapperArgs.push_back("--ptxas-arg=" + std::string(A.getValue()));
+    return Error::success();
+  }
+  if (!CompilesCuda && isOneOf(A, {OPT_fgpu_rdc, OPT_fno_gpu_rdc,
+                                   OPT_cuda_path_EQ, OPT_Xcuda_fatbinary}))
+    return Error::success();
+
+  append_range(Plan.ClangArgs, Line.wordsOf(I));
+  return Error::success();
+}
+
+Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
+                                       const Installation &Install) {
+  CommandLine Line(Args);
+  bool CompilesCuda = hasCudaInput(Line);
+  StringRef NamedRoot = Line.Parsed.getLastArgValue(OPT_cuda_path_EQ);
+
+  // Ours come first, so that the user's override them.
+  BuildPlan Plan;
+  Plan.ClangArgs = {"--start-no-unused-arguments", "--offload-link",
+                    "-idirafter", Install.includeDir(),
+                    "--end-no-unused-arguments"};
+  if (CompilesCuda) {
+    Expected<Toolkit> Kit = findBuildToolkit(NamedRoot);
+    if (!Kit)
+      return Kit.takeError();
+    Plan.CudaRoot = Kit->Root;
+    Plan.ClangArgs.push_back("--cuda-path=" + Plan.CudaRoot);
+    Plan.ClangArgs.push_back("-Wno-unknown-cuda-version");
+    if (!Line.Parsed.hasArg(OPT_offload_arch_EQ))
+      Plan.ClangArgs.push_back("--offload-arch=" + OldestArch.str());
+  } else if (!NamedRoot.empty()) {
+    Plan.WrapperArgs.push_back("--cuda-path=" + NamedRoot.str());
+  }
+
+  for (size_t I = 0; I < Line.Args.size(); ++I)
+    if (Error E = translate(Line, I, CompilesCuda, Plan))
+      return E;
+  append_range(Plan.ClangArgs, Line.unparsed());
+  return Plan;
+}

@@ -1,0 +1,19 @@
+// Edits the jobs that clang's driver planned for a stock build.
+
+#ifndef JITSPEC_WRAPPER_JOBS_H
+#define JITSPEC_WRAPPER_JOBS_H
+
+#include "Arguments.h"
+
+namespace clang::driver {
+class Compilation;
+} // namespace clang::driver
+
+namespace jitspec {
+
+llvm::Error editJobs(clang::driver::Compilation &C, const BuildPlan &Plan,
+                     const Installation &Install);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,30 @@
+// Objects can be compiled for different archs and with different flags, but a
+// device link gives one module per arch. This decides what goes into each.
+
+#ifndef JITSPEC_WRAPPER_DEVICEPLAN_H
+#define JITSPEC_WRAPPER_DEVICEPLAN_H
+
+#include "LinkInputs.h"
+
+namespace jitspec {
+
+struct DevicePart {
+  llvm::StringRef Object;
+  const DeviceCode *Code;
+};
+
+struct DevicePlan {
+  Arch Target;
+  CodegenFlags Flags;
+  bool WantsPtx = false;
+  std::vector<DevicePart> Parts;
+};
+
+/// One plan for each arch that some object has and that all can serve.
+llvm::Expected<std::vector<DevicePlan>>
+planDeviceLinks(llvm::ArrayRef<const LinkObject *> Objects,
+                const WrapperArgs &Args);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,46 @@
+#include "Files.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace jitspec;
+
+Expected<std::string> jitspec::readWholeFile(StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path);
+  if (!Buffer)
+    return createFileError(Path, Buffer.getError());
+  return (*Buffer)->getBuffer().str();
+}
+
+Error jitspec::writeWholeFile(StringRef Path, StringRef Bytes) {
+  return writeToOutput(Path, [&](raw_ostream &OS) {
+    OS << Bytes;
+    return Error::success();
+  });
+}
+
+Intermediates::~Intermediates() {
+  for (const std::string &Path : Temporary)
+    consumeError(errorCodeToError(sys::fs::remove(Path)));
+}
+
+Expected<std::string> Intermediates::write(StringRef Suffix, StringRef Bytes) {
+  SmallString<128> Path({Output, ".", Suffix});
+  if (!Keep) {
+    if (std::error_code EC =
+            sys::fs::createTemporaryFile("jitspec", Suffix, Path))
+      return createStringError(EC, "cannot create a temporary file: " +
+                                       EC.message());
+    sys::RemoveFileOnSignal(Path);
+    Temporary.emplace_back(Path);
+  }
+  if (Error E = writeWholeFile(Path, Bytes))
+    return E;
+  return Path.str().str();
+}
+
+Error Intermediates::show(const Twine &Suffix, StringRef Bytes) {
+  return Keep ? write(Suffix.str(), Bytes).takeError() : Error::success();
+}
