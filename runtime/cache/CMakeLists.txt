@@ -1,9 +1,14 @@
 jitspec_library(jitspec-cache
   SOURCES
+    Bundle.cpp
     Cache.cpp
     CacheFolder.cpp
+    Catalog.cpp
     Entry.cpp
     Eviction.cpp
     FileIO.cpp
     Lease.cpp
+    SavedKernel.cpp
+    SourceRequest.cpp
+    ToolJob.cpp
   USES jitspec-format Threads::Threads)

@@ -91,9 +91,9 @@ bool Cache::contains(StringRef Key) const {
                 });
 }
 
-std::optional<Entry> Cache::findEntry(StringRef Key) const {
+std::optional<Entry> Cache::findEntry(StringRef Key, bool CountsAsUse) const {
   std::optional<Entry> Found;
-  if (!search({RecordKind::Entry, Key.str()}, /*CountsAsUse=*/false,
+  if (!search({RecordKind::Entry, Key.str()}, CountsAsUse,
               [&](StringRef Bytes) {
                 Found = expectedToOptional(decodeEntry(Bytes));
                 return Found && Found->Summary.Key == Key;

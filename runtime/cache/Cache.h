@@ -25,9 +25,13 @@ public:
   /// On the path of a first launch, so it must be quick. Counts as a use.
   std::optional<CompiledCode> find(llvm::StringRef Key) const;
 
-  /// Neither counts as a use.
   bool contains(llvm::StringRef Key) const;
-  std::optional<Entry> findEntry(llvm::StringRef Key) const;
+  std::optional<Entry> findEntry(llvm::StringRef Key,
+                                 bool CountsAsUse = false) const;
+
+  /// Offers the record in each folder to \p Accept, until it takes one.
+  bool search(const RecordName &Name, bool CountsAsUse,
+              llvm::function_ref<bool(llvm::StringRef)> Accept) const;
 
   llvm::Error store(const Entry &E) const;
   /// Stores a record that is already encoded, and keeps to the size limit.
@@ -50,10 +54,6 @@ public:
   uint64_t sizeLimit() const { return SizeLimit; }
 
 private:
-  /// Offers the record in each folder to \p Accept, until it takes one.
-  bool search(const RecordName &Name, bool CountsAsUse,
-              llvm::function_ref<bool(llvm::StringRef)> Accept) const;
-
   std::vector<CacheFolder> Folders;
   uint64_t SizeLimit;
   WarningHandler Warn;

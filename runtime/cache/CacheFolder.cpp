@@ -92,6 +92,15 @@ Expected<CacheFolder::Subfolder> CacheFolder::prepare(StringRef Name) const {
   return Subfolder{std::move(Path), Mode & 0666};
 }
 
+Error CacheFolder::checkWritable() const {
+  Expected<Subfolder> Drafts = prepare("drafts");
+  if (!Drafts)
+    return Drafts.takeError();
+  if (access(Drafts->Path.c_str(), W_OK))
+    return fileError("write to the cache folder", Root);
+  return Error::success();
+}
+
 Error CacheFolder::write(const RecordName &Name, StringRef Bytes) const {
   if (!isKey(Name.Key))
     return makeError("'" + Name.Key + "' is not a cache key");

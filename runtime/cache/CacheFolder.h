@@ -34,6 +34,9 @@ public:
   /// Fails if others could have chosen its contents. False if it is absent.
   llvm::Expected<bool> check() const;
 
+  /// Creates it, and fails if nothing could be stored in it.
+  llvm::Error checkWritable() const;
+
   /// Refuses a file that others could have written.
   llvm::Expected<InputFile> open(const RecordName &Name) const;
   llvm::Error write(const RecordName &Name, llvm::StringRef Bytes) const;

@@ -27,12 +27,22 @@ EntrySummary summarize(const BitcodeImage &Image, const KeyInputs &Inputs) {
                        .GPU = Request.GPU,
                        .Recipe = Request.Recipe};
   if (Request.What != Unit::Kernel) {
-    Summary.Name = Request.What == Unit::Home ? "(home)" : "(module)";
+    StringRef Unit = enumNames(Request.What)[static_cast<size_t>(Request.What)];
+    Summary.Name = ("(" + Unit + ")").str();
   } else if (!Request.Assumed.empty()) {
     std::optional<KernelInfo> Kernel =
         expectedToOptional(Image.kernel(Request.Kernel));
     Summary.FactsText = describe(Request.Assumed, Kernel ? &*Kernel : nullptr);
   }
+  auto Add = [&](const std::string &Word) {
+    Summary.FactsText += (Summary.FactsText.empty() ? "" : " ") + Word;
+  };
+  for (const Body &Replacement : Request.Bodies)
+    if (!Replacement.Replaces.empty())
+      Add("replaced=" + Replacement.Replaces);
+  for (const Callee &Target : Request.Callees)
+    Add("callee=arg" + std::to_string(Target.Param) +
+        (Target.Offset ? "+" + std::to_string(Target.Offset) : ""));
   return Summary;
 }
 

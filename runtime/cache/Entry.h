@@ -25,7 +25,7 @@ llvm::ArrayRef<llvm::StringLiteral> enumNames(Language);
 struct EntrySummary {
   std::string Key;
   Language From = Language::Bitcode;
-  /// A kernel, "(home)", "(module)", or the name given to a source.
+  /// A kernel, another unit in parentheses, or the name given to a source.
   std::string Name;
   Arch GPU;
   std::string FactsText, Recipe;

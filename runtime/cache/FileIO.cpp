@@ -2,6 +2,7 @@
 #include "Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include <chrono>
 #include <fcntl.h>
 #include <sys/random.h>
@@ -92,9 +93,13 @@ Expected<AtomicFile> AtomicFile::create(const std::string &Path,
                                         const std::string &DraftStem,
                                         mode_t Mode) {
   struct stat Status;
-  if (DraftStem.empty() && !stat(Path.c_str(), &Status) &&
-      !S_ISREG(Status.st_mode))
-    return makeError("cannot write '" + Path + "': not a regular file");
+  if (DraftStem.empty() && !stat(Path.c_str(), &Status)) {
+    if (!S_ISREG(Status.st_mode))
+      return makeError("cannot write '" + Path + "': not a regular file");
+    SmallString<256> Target;
+    if (sys::fs::is_symlink_file(Path) && !sys::fs::real_path(Path, Target))
+      return create(std::string(Target), std::string(Target), Mode);
+  }
   std::string Draft =
       (DraftStem.empty() ? Path : DraftStem) + "." + randomToken();
   int FD = sys::RetryAfterSignal(-1, ::open, Draft.c_str(),

@@ -53,7 +53,7 @@ bool writeFully(int FD, llvm::StringRef Bytes);
 class AtomicFile {
 public:
   /// The draft is \p DraftStem plus a dot and 16 hex digits, by default next to
-  /// \p Path. A device or pipe at \p Path is refused, not replaced.
+  /// \p Path. In that case a link is followed, and a device or pipe refused.
   static llvm::Expected<AtomicFile> create(const std::string &Path,
                                            const std::string &DraftStem = "",
                                            mode_t Mode = 0666);

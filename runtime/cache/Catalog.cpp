@@ -1,0 +1,165 @@
+#include "Catalog.h"
+#include "Errors.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitspec {
+
+Error checkFolders(const Cache &Store) {
+  for (const CacheFolder &Folder : Store.folders())
+    if (Error E = Folder.check().takeError())
+      return E;
+  return Error::success();
+}
+
+/// \p Scratch stands in for the file, of which only the start is read at first.
+static Expected<EntrySummary> readSummary(const InputFile &File,
+                                          std::string &Scratch) {
+  if (File.size() > MaxEntrySize)
+    return makeError("too large");
+  if (Scratch.size() < File.size())
+    Scratch.resize(File.size());
+  for (uint64_t Amount = 1024;; Amount *= 16) {
+    Expected<std::string> Start = File.read(0, Amount);
+    if (!Start)
+      return Start.takeError();
+    copy(*Start, Scratch.begin());
+    Expected<EntrySummary> Summary =
+        decodeEntrySummary(StringRef(Scratch).take_front(File.size()));
+    if (Summary || Amount >= File.size())
+      return Summary;
+    consumeError(Summary.takeError());
+  }
+}
+
+std::vector<ListedEntry> listEntries(const Cache &Store) {
+  std::vector<ListedEntry> Entries;
+  std::string Scratch;
+  std::vector<std::pair<RecordName, const CacheFolder *>> Names;
+  for (const CacheFolder &Folder : Store.folders())
+    if (Store.isUsable(Folder))
+      for (RecordName &Name : Folder.names())
+        if (Name.Kind == RecordKind::Entry)
+          Names.emplace_back(std::move(Name), &Folder);
+  sort(Names, [](const auto &A, const auto &B) {
+    return std::tie(A.first.Key, A.second) < std::tie(B.first.Key, B.second);
+  });
+
+  Entries.reserve(Names.size());
+  for (const auto &[Name, Folder] : Names) {
+    if (!Entries.empty() && Entries.back().Summary.Key == Name.Key)
+      continue;
+    std::optional<InputFile> File = expectedToOptional(Folder->open(Name));
+    if (!File)
+      continue;
+    auto Summary = expectedToOptional(readSummary(*File, Scratch));
+    if (Summary && Summary->Key == Name.Key)
+      Entries.push_back(
+          {std::move(*Summary), Folder, File->size(), File->status().st_mtime});
+  }
+  return Entries;
+}
+
+Expected<std::optional<std::string>> completeKey(const Cache &Store,
+                                                 StringRef Prefix) {
+  if (Prefix.empty() || Prefix.size() > 32 || !all_of(Prefix, isHexDigit))
+    return makeError("'" + Prefix + "' is not a key, which is up to 32 hex " +
+                     "digits");
+  std::string Lower = Prefix.lower();
+  std::set<std::string> Keys;
+  for (const CacheFolder &Folder : Store.folders()) {
+    if (!Store.isUsable(Folder))
+      continue;
+    if (!isKey(Lower)) {
+      for (RecordName &Name : Folder.names(Lower))
+        if (Name.Kind == RecordKind::Entry)
+          Keys.insert(std::move(Name.Key));
+    } else if (!access(Folder.path({RecordKind::Entry, Lower}).c_str(), F_OK)) {
+      return Lower;
+    }
+  }
+  if (Keys.size() > 1)
+    return makeError(Twine(Keys.size()) + " keys start with '" + Prefix +
+                     "', such as " + *Keys.begin() + " and " + *Keys.rbegin());
+  if (Keys.empty())
+    return std::nullopt;
+  return *Keys.begin();
+}
+
+Expected<Entry> lookUpEntry(const Cache &Store, StringRef Prefix) {
+  Expected<std::optional<std::string>> Key = completeKey(Store, Prefix);
+  if (!Key)
+    return Key.takeError();
+  auto Absent = std::make_error_code(std::errc::no_such_file_or_directory);
+  if (!*Key)
+    return createStringError(Absent, "no entry has the key '" + Prefix + "'");
+  if (std::optional<Entry> Found = Store.findEntry(**Key))
+    return std::move(*Found);
+  return createStringError(Absent, "the entry " + **Key +
+                                       " is unusable; `jitspec cache verify` "
+                                       "says why");
+}
+
+Error verifyRecord(const RecordName &Name, StringRef Bytes) {
+  std::string Key;
+  if (Name.Kind == RecordKind::Profile) {
+    Expected<StoredProfile> Profile = decodeStoredProfile(Bytes);
+    if (!Profile)
+      return Profile.takeError();
+    Key = Profile->Key;
+  } else {
+    Expected<Entry> Decoded = decodeEntry(Bytes);
+    if (!Decoded)
+      return Decoded.takeError();
+    Key = Decoded->Summary.Key;
+  }
+  return Key == Name.Key ? Error::success()
+                         : makeError("it holds the key " + Key);
+}
+
+static Error verifyFile(const CacheFolder &Folder, const RecordName &Name) {
+  Expected<InputFile> File = Folder.open(Name);
+  if (!File)
+    return File.takeError();
+  Expected<std::string> Bytes = File->readAll(MaxEntrySize);
+  if (!Bytes)
+    return Bytes.takeError();
+  return verifyRecord(Name, *Bytes);
+}
+
+Verification verifyCache(const Cache &Store, bool Repair) {
+  Verification Result;
+  for (const CacheFolder &Folder : Store.folders()) {
+    if (!Store.isUsable(Folder))
+      continue;
+    for (const RecordName &Name : Folder.names()) {
+      ++Result.Checked;
+      Error E = verifyFile(Folder, Name);
+      if (!E)
+        continue;
+      Damage Found{Folder.path(Name), toString(std::move(E))};
+      if (access(Found.Path.c_str(), F_OK) && errno == ENOENT)
+        continue; // It was pruned meanwhile.
+      Found.Removed =
+          Repair && Folder.writable() && !unlink(Found.Path.c_str());
+      Result.Damaged.push_back(std::move(Found));
+    }
+  }
+  sort(Result.Damaged,
+       [](const Damage &A, const Damage &B) { return A.Path < B.Path; });
+  return Result;
+}
+
+FolderStatistics statistics(const CacheFolder &Folder) {
+  FolderStatistics Result;
+  for (const RecordFile &File : Folder.files()) {
+    ++(File.Kind == RecordKind::Entry ? Result.Entries : Result.Profiles);
+    Result.Bytes += File.Size;
+  }
+  return Result;
+}
+
+} // namespace jitspec

@@ -1,0 +1,54 @@
+// Questions about a whole cache. Nothing here is on the path of a launch.
+
+#ifndef JITSPEC_CACHE_CATALOG_H
+#define JITSPEC_CACHE_CATALOG_H
+
+#include "Cache.h"
+
+namespace jitspec {
+
+struct ListedEntry {
+  EntrySummary Summary;
+  const CacheFolder *Folder = nullptr;
+  uint64_t Size = 0;
+  int64_t LastUsed = 0; ///< Seconds since 1970.
+};
+
+/// Fails, where the runtime would only warn, if a folder cannot be used.
+llvm::Error checkFolders(const Cache &Store);
+
+/// Every entry with a sound head, once, in the order of their keys.
+std::vector<ListedEntry> listEntries(const Cache &Store);
+
+/// The key that starts with \p Prefix, or nothing. Several are an error.
+llvm::Expected<std::optional<std::string>> completeKey(const Cache &Store,
+                                                       llvm::StringRef Prefix);
+
+/// The entry whose key starts with \p Prefix. Its absence has the error code
+/// no_such_file_or_directory.
+llvm::Expected<Entry> lookUpEntry(const Cache &Store, llvm::StringRef Prefix);
+
+/// Checks the checksums of a record, and that it is what its name says.
+llvm::Error verifyRecord(const RecordName &Name, llvm::StringRef Bytes);
+
+struct Damage {
+  std::string Path, Cause;
+  bool Removed = false;
+};
+
+struct Verification {
+  uint64_t Checked = 0;
+  std::vector<Damage> Damaged;
+};
+
+/// Reads every record. \p Repair removes damaged ones from the writable folder.
+Verification verifyCache(const Cache &Store, bool Repair);
+
+struct FolderStatistics {
+  uint64_t Entries = 0, Profiles = 0, Bytes = 0;
+};
+FolderStatistics statistics(const CacheFolder &Folder);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,147 @@
+#include "Jobs.h"
+#include "Backend.h"
+#include "Compiler.h"
+#include "EntryMakers.h"
+#include "Errors.h"
+#include "Heartbeat.h"
+#include "ProgramFile.h"
+#include "Replies.h"
+#include "Supplier.h"
+#include "ToolJob.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitspec {
+
+static auto withTimeLimit(const Settings &Config, auto Make) {
+  if (!Config.CompileTimeout)
+    return Make();
+  Heartbeat Watchdog(std::chrono::seconds(Config.CompileTimeout), [&] {
+    abandonJob("the compile took more than " + Twine(Config.CompileTimeout) +
+               " s (JITSPEC_COMPILE_TIMEOUT)");
+  });
+  return Make();
+}
+
+static Expected<WorkerReply> serve(Supplier &Source, const BitcodeImage &Image,
+                                   const CompileRequest &Request,
+                                   const Settings &Config) {
+  Expected<KeyInputs> Inputs = KeyInputs::of(Image, Request);
+  if (!Inputs)
+    return Inputs.takeError();
+  Expected<Supply> Got = Source.supply(Inputs->key(), [&] {
+    return withTimeLimit(Config,
+                         [&] { return makeEntry(Image, *Inputs, Config); });
+  });
+  if (!Got)
+    return Got.takeError();
+  return WorkerReply{.Origin = Got->Origin, .Code = Got->Result.compiledCode()};
+}
+
+static Error serveBitcodeJob(StringRef Bytes, const Settings &Config) {
+  Expected<WorkerJob> Job = readJob(Bytes);
+  if (!Job)
+    return Job.takeError();
+  Expected<BitcodeImage> Image = BitcodeImage::open(Job->Image);
+  if (!Image)
+    return Image.takeError();
+  // Not the lowest priority: a launch elsewhere may wait for the same entry.
+  if (Job->Background)
+    std::ignore = nice(10);
+  Supplier Source(Config, Job->Background, addWarning);
+  for (const CompileRequest &Request : Job->Requests)
+    sendReply(serve(Source, *Image, Request, Config));
+  return Error::success();
+}
+
+static Error serveSource(StringRef Bytes, const Settings &Config) {
+  Expected<SourceRequest> Request = readSourceRequest(Bytes);
+  if (!Request)
+    return Request.takeError();
+  if (Error E = Request->check())
+    return E;
+  Supplier Source(Config, /*Background=*/false, addWarning);
+  Expected<Supply> Got = Source.supply(Request->keyInputs().key(), [&] {
+    return withTimeLimit(Config, [&] { return makeEntry(*Request, Config); });
+  });
+  if (!Got)
+    return Got.takeError();
+  sendReply(WorkerReply{.Origin = Got->Origin,
+                        .Code = {.Bytes = encodeEntry(Got->Result)}});
+  return Error::success();
+}
+
+static Expected<std::string> emit(const ToolJob &Tool, const Settings &Config) {
+  Expected<WorkerJob> Job = readJob(Tool.Body);
+  if (!Job)
+    return Job.takeError();
+  Expected<BitcodeImage> Image = BitcodeImage::open(Job->Image);
+  if (!Image)
+    return Image.takeError();
+  if (Job->Requests.size() != 1)
+    return makeError("damaged worker job: it must have one request");
+  const CompileRequest &Request = Job->Requests.front();
+  if (Error E = checkArch(Request.GPU))
+    return E;
+  if (Tool.What != Task::EmitEntry) {
+    Stage Last = Tool.What == Task::EmitIR ? Stage::IR : Stage::PTX;
+    Expected<Compilation> Result = compile(*Image, Request, Config, Last);
+    if (!Result)
+      return Result.takeError();
+    return Last == Stage::IR ? Result->IR : Result->PTX;
+  }
+  Expected<KeyInputs> Inputs = KeyInputs::of(*Image, Request);
+  if (!Inputs)
+    return Inputs.takeError();
+  Expected<Entry> Made = makeEntry(*Image, *Inputs, Config);
+  if (!Made)
+    return Made.takeError();
+  return encodeEntry(*Made);
+}
+
+static Expected<std::string> readProgram(StringRef Path) {
+  Expected<ProgramFile> Program = ProgramFile::open(Path);
+  if (!Program)
+    return Program.takeError();
+  std::string Bytes;
+  for (const EmbeddedModule &Module : Program->modules())
+    Bytes += Module.Bytes;
+  return Bytes;
+}
+
+static Error checkArchName(StringRef Name) {
+  Expected<Arch> Target = Arch::parse(Name);
+  return Target ? checkArch(*Target) : Target.takeError();
+}
+
+static Error serveToolJob(StringRef Bytes, Settings &Config) {
+  Expected<ToolJob> Job = readToolJob(Bytes);
+  if (!Job)
+    return Job.takeError();
+  Config.CacheDir = Job->CacheDir.Bytes;
+  Config.Assembler = Job->Assembler;
+  if (Job->What == Task::Warm)
+    return serveBitcodeJob(Job->Body, Config);
+  if (Job->What == Task::Source)
+    return serveSource(Job->Body, Config);
+
+  WorkerReply Reply;
+  std::string &Output = Reply.Code.Bytes;
+  if (Error E = Job->What == Task::CheckArch ? checkArchName(Job->Body)
+                : Job->What == Task::ReadProgram
+                    ? readProgram(Job->Body).moveInto(Output)
+                    : withTimeLimit(Config, [&] {
+                        return emit(*Job, Config);
+                      }).moveInto(Output))
+    return E;
+  sendReply(std::move(Reply));
+  return Error::success();
+}
+
+Error serveJob(StringRef Bytes, Settings Config) {
+  return isToolJob(Bytes) ? serveToolJob(Bytes, Config)
+                          : serveBitcodeJob(Bytes, Config);
+}
+
+} // namespace jitspec
