@@ -12,7 +12,9 @@ jitspec_library(jitspec-passes
     Flatten.cpp
     Hazards.cpp
     Isolate.cpp
+    Managed.cpp
     Parameters.cpp
+    PureVirtual.cpp
     Remarks.cpp
   USES jitspec-format)
 

@@ -7,8 +7,10 @@
 #include "Errors.h"
 #include "Flatten.h"
 #include "Isolate.h"
+#include "Managed.h"
 #include "NamedPass.h"
 #include "Parameters.h"
+#include "PureVirtual.h"
 #include "Remarks.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -119,6 +121,8 @@ static StringMap<Step> steps() {
     };
   };
   return {
+      {"jitspec-managed", lowerManagedVariables},
+      {"jitspec-pure-virtual", plain(definePureVirtualHandlers)},
       {"jitspec-capture", capture},
       {"jitspec-prepare", plain(prepareForEmbedding)},
       {"jitspec-flatten", plain(flattenKernels)},
@@ -145,6 +149,9 @@ static NamedPass<Module> makePass(StringRef Name, const Step &Body) {
 static void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel) {
+    Passes.addPass(makePass("jitspec-managed", lowerManagedVariables));
+    Passes.addPass(
+        makePass("jitspec-pure-virtual", plain(definePureVirtualHandlers)));
     if (!CapturePath.empty())
       Passes.addPass(makePass("jitspec-capture", [](Module &M) {
         return M.getTargetTriple().isNVPTX() ? capture(M) : Error::success();

@@ -4,4 +4,5 @@ find_library(JITSPEC_CLANG_LIBRARY
 
 add_subdirectory(common)
 add_subdirectory(linker)
+add_subdirectory(nvcc)
 add_subdirectory(driver)

@@ -104,6 +104,20 @@ foreach(Build IN ITEMS stock native older)
     SOURCES Inputs/rdc-archive/main.cu Inputs/rdc-archive/kernel.cu
       Inputs/rdc-archive/variables.cu)
 
+  # Stock clang cannot compile these, so nvcc is the reference.
+  if(Build STREQUAL "stock")
+    foreach(Name IN ITEMS written-for-nvcc managed)
+      cuda_objects(Objects stock/${Name} nvcc ${Arch} SOURCES ${Name}.cu)
+      cuda_link(stock/${Name} stock ${Arch} INPUTS ${Objects})
+    endforeach()
+    cuda_link(stock/managed-rdc stock ${Arch} INPUTS ${Objects})
+  else()
+    gpu_program(written-for-nvcc)
+    gpu_program(managed)
+    gpu_program(managed-rdc SOURCES managed.cu Inputs/managed/elsewhere.cu
+      FLAGS -fgpu-rdc -DOTHER_FILE)
+  endif()
+
   cuda_programs_target(jitspec-gpu-tests-${Build})
   add_dependencies(jitspec-gpu-tests jitspec-gpu-tests-${Build})
   if(Compiler STREQUAL "jitspec")

@@ -21,6 +21,10 @@ public:
   std::string hooks() const { return at("lib/libjitspec_hooks.a"); }
   std::string hookFlags() const { return at("lib/jitspec/hooks.rsp"); }
   std::string passPlugin() const { return at("lib/jitspec/JitSpecPlugin.so"); }
+  std::string clangPlugin() const { return at("lib/jitspec/JitSpecClang.so"); }
+  std::string compatHeader() const {
+    return at("lib/jitspec/include/nvcc_compat.h");
+  }
   std::string includeDir() const { return at("include"); }
 
   /// A program of the LLVM that jitspec was built with.

@@ -24,6 +24,9 @@ using namespace jitspec;
 using namespace clang::driver;
 using namespace clang::options;
 
+/// What clang includes in a CUDA file, unless told not to.
+constexpr StringLiteral CudaHeaders = "__clang_cuda_runtime_wrapper.h";
+
 static const char *const *findArg(const Command &Job, StringRef Text) {
   return find_if(Job.getArguments(), [&](StringRef A) { return A == Text; });
 }
@@ -109,8 +112,12 @@ void JobEditor::editCompile(Command &Job) {
   appendArgs(Job, {"-load", Install.passPlugin(),
                    "-fpass-plugin=" + Install.passPlugin()});
 
-  if (hasArg(Job, "__clang_cuda_runtime_wrapper.h"))
+  appendArgs(Job, {"-load", Install.clangPlugin()});
+  if (hasArg(Job, CudaHeaders)) {
+    insertArgs(Job, findArg(Job, CudaHeaders) + 1,
+               {"-include", Install.compatHeader()});
     appendArgs(Job, {"-internal-isystem", Plan.CudaRoot + "/include/cccl"});
+  }
 
   if (!C.getArgs().hasArg(OPT_cuid_EQ, OPT_fuse_cuid_EQ))
     appendArgs(Job, {"-cuid=" +

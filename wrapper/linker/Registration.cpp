@@ -1,5 +1,6 @@
 #include "Registration.h"
 #include "Errors.h"
+#include "Managed.h"
 #include "llvm/Frontend/Offloading/OffloadWrapper.h"
 #include "llvm/Frontend/Offloading/Utility.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -35,6 +36,7 @@ Expected<std::string> jitspec::makeRegistrationObject(StringRef Fatbinary,
           offloading::getOffloadEntryArray(M), /*Suffix=*/"",
           /*EmitSurfacesAndTextures=*/false))
     return E;
+  adaptManagedRegistration(M);
 
   SmallString<0> Object;
   raw_svector_ostream OS(Object);

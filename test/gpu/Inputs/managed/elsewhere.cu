@@ -1,0 +1,1 @@
+__managed__ long elsewhere = 7;
