@@ -3,7 +3,7 @@ set(Cupti "${JITSPEC_CUDA_ROOT}" "${JITSPEC_CUDA_ROOT}/extras/CUPTI")
 find_path(JITSPEC_CUPTI_INCLUDE cupti.h HINTS ${Cupti} PATH_SUFFIXES include)
 find_library(JITSPEC_CUPTI cupti HINTS ${Cupti} PATH_SUFFIXES lib64 lib)
 if(JITSPEC_CUPTI AND JITSPEC_CUPTI_INCLUDE)
-  add_library(jitspec-gpu-time MODULE EXCLUDE_FROM_ALL GpuTime.cpp)
+  add_library(jitspec-gpu-time MODULE EXCLUDE_FROM_ALL GpuTime.cpp GpuTurns.cpp)
   target_include_directories(jitspec-gpu-time SYSTEM PRIVATE
     "${JITSPEC_CUPTI_INCLUDE}")
   target_link_libraries(jitspec-gpu-time PRIVATE

@@ -4,6 +4,7 @@
 // writes one line per kernel to the file that GPU_TIME_FILE names: launches,
 // nanoseconds and name. Variants keep their kernel's name, so they add to it.
 
+#include "GpuTurns.h"
 #include <cstdio>
 #include <cstdlib>
 #include <cupti.h>
@@ -66,6 +67,9 @@ void writeTotals() {
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
+  if (const char *Path = std::getenv("GPU_TURNS_FILE");
+      Path && !takeTurns(Path))
+    return 0;
   if (cuptiActivityRegisterCallbacks(provideBuffer, readBuffer) ||
       cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL))
     return 0;

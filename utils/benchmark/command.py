@@ -40,7 +40,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--compilers", nargs="+", choices=build.COMPILERS, default=build.COMPILERS)
     add("--columns", nargs="+", choices=speed.COLUMNS, default=speed.COLUMNS[:-1])
     add("--timeout", type=float, default=60, help="seconds for one run")
-    add("--jobs", type=int, default=os.cpu_count())
+    add("--jobs", type=int, default=os.cpu_count(), help="compilers to run at once")
+    add("--at-once", type=int, default=1, help="programs that take turns on the GPU")
     add("--output", type=Path, help="instead of build/bench/<suite>")
     return parser.parse_args()
 
@@ -100,7 +101,9 @@ def run(step: str, options: argparse.Namespace) -> None:
     else:
         if step == "speed":
             columns = ["stock", *options.columns]
-            results = speed.measure(chosen, output, columns, options.timeout)
+            results = speed.measure(
+                chosen, output, columns, options.timeout, options.at_once
+            )
             results["version"] = RESULTS_VERSION
             (output / "results.json").write_text(json.dumps(results, indent=1))
         write_report(output)

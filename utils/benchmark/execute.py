@@ -12,10 +12,13 @@ from pathlib import Path
 from .programs import Program
 from .tree import BUILD, BenchError, toolkit
 
+CUPTI = {"CUDA_INJECTION64_PATH": str(BUILD / "lib/libjitspec-gpu-time.so")}
+
 
 @dataclass
 class Run:
     wall_s: float
+    status: int
     output: str
     log: str
     # Per kernel, its launches and their nanoseconds.
@@ -33,8 +36,12 @@ class Executable:
     timeout: float
     settings: dict[str, str] = field(default_factory=dict)
 
-    def run(self, *extra: str, through: tuple[str, ...] = (), **settings: str) -> Run:
-        command = [*through, str(self.path), *shlex.split(self.program.args), *extra]
+    def command(self, *extra: str) -> list[str]:
+        return [str(self.path), *shlex.split(self.program.args), *extra]
+
+    def spawn(
+        self, command: list[str], timeout: float, settings: dict[str, str]
+    ) -> Run:
         folders = [BUILD / "lib", toolkit() / "lib64", os.getenv("LD_LIBRARY_PATH")]
         libraries = {"LD_LIBRARY_PATH": ":".join(str(f) for f in folders if f)}
         start = time.perf_counter()
@@ -46,31 +53,34 @@ class Executable:
                 capture_output=True,
                 text=True,
                 errors="replace",
-                timeout=self.timeout * (10 if through else 1),
+                timeout=timeout,
             )
         except (OSError, subprocess.TimeoutExpired) as error:
             raise BenchError(f"{self.program.name}: {error}") from error
-        run = Run(time.perf_counter() - start, done.stdout, done.stderr)
-        if through:
-            return run
+        seconds = time.perf_counter() - start
+        return Run(seconds, done.returncode, done.stdout, done.stderr)
+
+    def tune(self) -> Run:
+        command = [str(BUILD / "bin/jitspec"), "tune", "--", *self.command()]
+        return self.spawn(command, 10 * self.timeout, CUPTI)
+
+    def run(self, *extra: str, **settings: str) -> Run:
+        command = self.command(*extra)
+        run = self.spawn(command, self.timeout, settings)
         if (
-            done.returncode
+            run.status
             or not re.search(self.program.expect, run.output)
             or re.search(self.program.reject, run.output)
         ):
             tail = (run.output[-600:] + run.log[-600:]).strip()
-            status = f"failed its check with status {done.returncode}"
+            status = f"failed its check with status {run.status}"
             raise BenchError(f"{shlex.join(command)} {status}:\n{tail}")
         return run
 
     def time(self, *extra: str) -> Run:
         """Runs under CUPTI, which gives each kernel's time on the GPU."""
         with tempfile.NamedTemporaryFile("r") as totals:
-            run = self.run(
-                *extra,
-                CUDA_INJECTION64_PATH=str(BUILD / "lib/libjitspec-gpu-time.so"),
-                GPU_TIME_FILE=totals.name,
-            )
+            run = self.run(*extra, GPU_TIME_FILE=totals.name, **CUPTI)
             for line in totals:
                 launches, nanoseconds, name = line.split(maxsplit=2)
                 run.kernels[name.strip()] = int(launches), int(nanoseconds)

@@ -22,7 +22,7 @@ def medians(
         for index in range(count + (not cold)):
             cache = f"{caches}/{index * cold}"
             settings |= {"JITSPEC_CACHE_DIR": cache, "CUDA_CACHE_PATH": f"{cache}.nv"}
-            run = probe.run(*extra, through=(), **settings)
+            run = probe.run(*extra, **settings)
             if cold or index:
                 for name, value in re.findall(r"^(\w+) ([\d.]+)$", run.output, re.M):
                     figures.setdefault(name, []).append(float(value))

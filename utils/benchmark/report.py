@@ -48,7 +48,7 @@ def speed_table(results: dict[str, Any]) -> Iterator[str]:
     for name, runs in [*results["programs"].items(), (MEAN, None)]:
         stock = f"{runs['stock']['gpu_ms']:.1f}" if runs else ""
         yield line([name, stock, *(f"{c[name]:.2f}" for c in columns.values())])
-    if "cold" in columns:
+    if "cold" in columns and results["jobs"] == 1:
         stock_s, cold_s = (
             sum(runs[column]["wall_s"] for runs in results["programs"].values())
             for column in ("stock", "cold")

@@ -2,22 +2,27 @@
 
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from .execute import Executable, Run, gpu_name
 from .programs import Program
-from .tree import BUILD, BenchError
+from .tree import BenchError
 
 COLUMNS = ["stock", "nvcc", "nvrtc", "cold", "third", "tuned", "always"]
 
 
 def measure_program(
-    program: Program, folder: Path, columns: list[str], timeout: float
+    program: Program,
+    folder: Path,
+    columns: list[str],
+    timeout: float,
+    shared: dict[str, str],
 ) -> dict[str, Run]:
     def built(compiler: str, **settings: str) -> Executable:
         path = folder / program.binary / compiler
-        return Executable(program, path, timeout, {"JITSPEC_LOG": "info"} | settings)
+        return Executable(program, path, timeout, shared | settings)
 
     runs: dict[str, Run] = {}
     for compiler in ("stock", "nvcc"):
@@ -35,22 +40,31 @@ def measure_program(
         if "cold" in columns or "third" in columns:
             runs["cold"] = ours.time()
         if "third" in columns:
-            ours.run()
+            ours.time()
             runs["third"] = ours.time()
         if "tuned" in columns:
-            tuning = ours.run(through=(f"{BUILD}/bin/jitspec", "tune", "--"))
+            tuning = ours.tune()
             runs["tuned"] = ours.time()
             runs["tuned"].log = tuning.output[-4000:] + runs["tuned"].log
     return runs
 
 
 def measure(
-    programs: list[Program], folder: Path, columns: list[str], timeout: float
+    programs: list[Program], folder: Path, columns: list[str], timeout: float, jobs: int
 ) -> dict[str, Any]:
     results: dict[str, Any] = {"gpu": gpu_name(), "programs": {}, "failures": {}}
-    for program in programs:
+    results["jobs"] = jobs
+    shared = {"JITSPEC_LOG": "info"}
+    if jobs > 1:
+        shared["GPU_TURNS_FILE"] = str(folder / "programs.toml")
+    pool = ThreadPoolExecutor(jobs)
+    futures = [
+        pool.submit(measure_program, program, folder, columns, timeout, shared)
+        for program in programs
+    ]
+    for program, future in zip(programs, futures, strict=True):
         try:
-            runs = measure_program(program, folder, columns, timeout)
+            runs = future.result()
         except BenchError as error:
             results["failures"][program.name] = str(error)
             print(f"bench: error: {error}", file=sys.stderr)
