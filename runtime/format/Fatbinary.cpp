@@ -1,5 +1,6 @@
 #include "Fatbinary.h"
 #include "Errors.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -32,33 +33,82 @@ static_assert(sizeof(FileHeader) == 16 && sizeof(EntryHeader) == 64);
 
 enum : uint64_t {
   Linux64 = 0x11,
+  FullDebugInfo = 0x2,
   AnyCompression = 0xf000,
   ArchSpecific = 0x100000,
   FamilySpecific = 0x200000,
+  HasCompatibility = 0x1000000,
 };
 
 template <class T> void append(std::string &Bytes, const T &Header) {
   Bytes.append(reinterpret_cast<const char *>(&Header), sizeof Header);
 }
 
-EntryHeader headerFor(const Image &I, size_t PaddedSize) {
+template <class T> T readAt(StringRef Bytes, uint64_t Offset) {
+  T Value{};
+  if (StringRef From = Bytes.substr(Offset); From.size() >= sizeof Value)
+    std::memcpy(&Value, From.data(), sizeof Value);
+  return Value;
+}
+
+/// Empty if there is none. LLVM's ELF reader is too much to link for this.
+StringRef sectionOf(StringRef Cubin, StringRef Name) {
+  auto File = readAt<ELF::Elf64_Ehdr>(Cubin, 0);
+  auto Section = [&](uint64_t Index) {
+    return readAt<ELF::Elf64_Shdr>(Cubin,
+                                   File.e_shoff + Index * File.e_shentsize);
+  };
+  StringRef Names = Cubin.substr(Section(File.e_shstrndx).sh_offset);
+  for (unsigned I = 0; File.checkMagic() && I < File.e_shnum; ++I)
+    if (ELF::Elf64_Shdr S = Section(I);
+        Names.substr(S.sh_name).split('\0').first == Name)
+      return Cubin.substr(S.sh_offset, S.sh_size);
+  return {};
+}
+
+/// The header of an image, as NVIDIA's fatbinary program writes it.
+std::string headerFor(const Image &I, size_t PaddedSize) {
   EntryHeader H{};
   H.Kind = static_cast<uint16_t>(I.Kind);
   H.Version = 0x0101;
-  H.HeaderSize = sizeof H;
   H.PayloadSize = PaddedSize;
   H.SM = I.Target.SM;
   H.Flags = Linux64 | (I.Target.Suffix == 'a' ? ArchSpecific : 0) |
             (I.Target.Suffix == 'f' ? FamilySpecific : 0);
+
   uint16_t Major = 1, Minor = 0;
+  std::optional<StringRef> Options;
   if (I.Kind == ImageKind::PTX) {
     StringRef Version = I.Payload.split("\n.version ").second;
     if (!Version.consumeInteger(10, Major) && Version.consume_front("."))
       Version.consumeInteger(10, Minor);
+    Options = "";
+  } else if (I.Kind == ImageKind::SASS) {
+    Minor = readAt<uint8_t>(I.Payload, ELF::EI_ABIVERSION);
+    if (!sectionOf(I.Payload, ".debug_info").empty())
+      H.Flags |= FullDebugInfo;
+    // From sm_100 on, the header repeats which GPUs the cubin runs on.
+    if (I.Target.SM >= 100) {
+      H.Flags |= HasCompatibility;
+      Options = sectionOf(I.Payload, ".nv.compat");
+    }
   }
   H.Major = Major;
   H.Minor = Minor;
-  return H;
+
+  std::string Tail;
+  if (Options) {
+    H.OptionsOffset = sizeof H;
+    append(Tail, ulittle32_t(sizeof H + 2 * sizeof(ulittle32_t)));
+    append(Tail, ulittle32_t(Options->size()));
+    Tail += '\0'; // Ends the options for the driver's JIT; there are none.
+    Tail += *Options;
+    Tail.resize(alignTo(Tail.size(), 8));
+  }
+  H.HeaderSize = sizeof H + Tail.size();
+  std::string Bytes;
+  append(Bytes, H);
+  return Bytes + Tail;
 }
 
 } // namespace
@@ -123,7 +173,7 @@ std::string writeFatbinary(ArrayRef<Image> Images) {
   for (const Image &I : Images) {
     // The driver reads PTX as a C string.
     size_t Padded = alignTo(I.Payload.size() + (I.Kind == ImageKind::PTX), 8);
-    append(Entries, headerFor(I, Padded));
+    Entries += headerFor(I, Padded);
     Entries += I.Payload;
     Entries.append(Padded - I.Payload.size(), '\0');
   }

@@ -54,13 +54,17 @@ FlagState jitspec::takeFlag(std::vector<const char *> &Args) {
   FlagState State = FlagState::Absent;
   std::vector<const char *> Rest;
   for (size_t I = 0; I < Line.Args.size(); ++I) {
-    StringRef First = Line.wordsOf(I).front();
+    ArrayRef<const char *> Words = Line.wordsOf(I);
+    // nvcc's -G takes no value, whatever clang thinks.
+    if (StringRef(Words.front()) == "-G" && Words.size() > 1)
+      Rest.push_back(Words.consume_front());
+    StringRef First = Words.front();
     if (First == "-fjit-specialize")
       State = FlagState::On;
     else if (First == "-fno-jit-specialize")
       State = FlagState::Off;
     else
-      append_range(Rest, Line.wordsOf(I));
+      append_range(Rest, Words);
   }
   append_range(Rest, Line.unparsed());
   Args = std::move(Rest);
@@ -145,8 +149,9 @@ static Error translate(const CommandLine &Line, size_t I, bool CompilesCuda,
     Plan.WrapperArgs.push_back("--ptxas-arg=" + std::string(A.getValue()));
     return Error::success();
   }
-  if (!CompilesCuda && isOneOf(A, {OPT_fgpu_rdc, OPT_fno_gpu_rdc,
-                                   OPT_cuda_path_EQ, OPT_Xcuda_fatbinary}))
+  if (!CompilesCuda &&
+      isOneOf(A, {OPT_fgpu_rdc, OPT_fno_gpu_rdc, OPT_cuda_path_EQ,
+                  OPT_Xcuda_fatbinary, OPT_Xarch_device}))
     return Error::success();
 
   append_range(Plan.ClangArgs, Line.wordsOf(I));

@@ -1,8 +1,23 @@
-add_executable(jitspec-driver Arguments.cpp DriverMain.cpp JobFlags.cpp Jobs.cpp)
+# A compiler cache takes the driver's file to stand for the whole compiler. So
+# that file holds a hash of the other tools, and changes whenever they do.
+set(Tools jitspec-linker-wrapper JitSpecPlugin JitSpecClang)
+list(TRANSFORM Tools REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE Files)
+add_custom_command(OUTPUT ToolsHash.cpp
+  COMMAND "${CMAKE_COMMAND}" "-DFiles=${Files}" -DOutput=ToolsHash.cpp
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/ToolsHash.cmake"
+  DEPENDS ${Tools} ToolsHash.cmake
+  VERBATIM)
+
+add_executable(jitspec-driver
+  Arguments.cpp DeviceView.cpp DriverMain.cpp JobFlags.cpp Jobs.cpp
+  NvccOptions.cpp ToolsHash.cpp)
 set_target_properties(jitspec-driver PROPERTIES OUTPUT_NAME jitspec-clang++)
 target_link_libraries(jitspec-driver PRIVATE
   jitspec-wrapper-common "${JITSPEC_CLANG_LIBRARY}" LLVM)
-add_dependencies(jitspec-driver jitspec-linker-wrapper JitSpecPlugin JitSpecClang)
 
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# An install must not shadow the system's clang++, so it has only the second.
+file(MAKE_DIRECTORY
+  "${PROJECT_BINARY_DIR}/bin" "${PROJECT_BINARY_DIR}/lib/jitspec/bin")
 file(CREATE_LINK jitspec-clang++ "${PROJECT_BINARY_DIR}/bin/clang++" SYMBOLIC)
+file(CREATE_LINK ../../../bin/jitspec-clang++
+  "${PROJECT_BINARY_DIR}/lib/jitspec/bin/clang++" SYMBOLIC)

@@ -2,8 +2,10 @@
 // this program replaces itself by stock clang. With it, clang's driver library
 // plans the build as usual, and we edit the jobs before they run.
 
+#include "DeviceView.h"
 #include "Errors.h"
 #include "Jobs.h"
+#include "NvccOptions.h"
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/DiagnosticOptions.h"
 #include "clang/Driver/Compilation.h"
@@ -40,9 +42,17 @@ static int becomeStockClang(std::vector<const char *> Args) {
       makeError("cannot run '" + Clang + "': " + errnoAsErrorCode().message()));
 }
 
-/// Runs clang's driver in this process, with \p Edit between plan and action.
+static int execute(Driver &TheDriver, Compilation &C) {
+  SmallVector<std::pair<int, const Command *>, 4> Failures;
+  int Status = TheDriver.ExecuteCompilation(C, Failures);
+  if (!Status && !Failures.empty())
+    Status = Failures.front().first;
+  return Status < 0 ? 1 : Status;
+}
+
+/// Has clang's driver plan the jobs for \p Args, and gives them to \p Run.
 static int runDriver(ArrayRef<const char *> Args,
-                     function_ref<Error(Compilation &)> Edit) {
+                     function_ref<int(Driver &, Compilation &)> Run) {
   std::string Clang = Installation::llvmTool("clang");
   std::vector<const char *> Argv = {Clang.c_str(), "--driver-mode=g++"};
   append_range(Argv, Args);
@@ -61,25 +71,30 @@ static int runDriver(ArrayRef<const char *> Args,
   std::unique_ptr<Compilation> C(TheDriver.BuildCompilation(Argv));
   if (!C || C->containsError() || Diags.hasErrorOccurred())
     return 1;
-  if (Error E = Edit(*C))
-    return report(std::move(E));
-
-  SmallVector<std::pair<int, const Command *>, 4> Failures;
-  int Status = TheDriver.ExecuteCompilation(*C, Failures);
-  if (!Status && !Failures.empty())
-    Status = Failures.front().first;
-  return Status < 0 ? 1 : Status;
+  return Run(TheDriver, *C);
 }
 
 static int build(ArrayRef<const char *> Args, const Installation &Install) {
-  Expected<BuildPlan> Plan = planBuild(Args, Install);
+  BumpPtrAllocator Allocator;
+  StringSaver Saver(Allocator);
+  auto Translated = translateNvccOptions(Args, Saver);
+  if (!Translated)
+    return report(Translated.takeError());
+  Expected<BuildPlan> Plan = planBuild(*Translated, Install);
   if (!Plan)
     return report(Plan.takeError());
   std::vector<const char *> ClangArgs;
   for (const std::string &A : Plan->ClangArgs)
     ClangArgs.push_back(A.c_str());
-  return runDriver(ClangArgs,
-                   [&](Compilation &C) { return editJobs(C, *Plan, Install); });
+  return runDriver(ClangArgs, [&](Driver &TheDriver, Compilation &C) {
+    if (Error E = editJobs(C, *Plan, Install))
+      return report(std::move(E));
+    DeviceView View(C);
+    if (int Status = execute(TheDriver, C))
+      return Status;
+    Error E = View.append();
+    return E ? report(std::move(E)) : 0;
+  });
 }
 
 int main(int Argc, const char **Argv) {
@@ -100,6 +115,6 @@ int main(int Argc, const char **Argv) {
 
   InitLLVM Init(Argc, Argv);
   if (Flag == FlagState::Off)
-    return runDriver(Args, [](Compilation &) { return Error::success(); });
+    return runDriver(Args, execute);
   return build(Args, Installation(Argv[0]));
 }

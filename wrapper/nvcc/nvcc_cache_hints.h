@@ -1,5 +1,6 @@
 // Loads and stores with a cache hint. Clang has some of them for some types;
-// these templates serve the rest, and lose to any function that it declares.
+// these templates serve the rest. They also win for a pointer that is not to
+// const, because clang's loads may be moved across a store.
 
 #ifndef JITSPEC_NVCC_CACHE_HINTS_H
 #define JITSPEC_NVCC_CACHE_HINTS_H
@@ -10,7 +11,7 @@ namespace __jitspec {
 template <class __T, bool = sizeof(__T) == alignof(__T) && sizeof(__T) <= 16>
 struct __movable {};
 template <class __T> struct __movable<__T, true> {
-  typedef __T __type;
+  typedef __remove_cv(__T) __type;
 };
 
 // The registers that hold a value, with its first byte lowest.
@@ -49,10 +50,10 @@ struct __bits {
   template <class __T>                                                         \
   __device__ inline __attribute__((always_inline))                             \
   typename __jitspec::__movable<__T>::__type                                   \
-  __NAME(const __T *__p) {                                                     \
+  __NAME(__T *__p) {                                                           \
     __jitspec::__bits __b;                                                     \
     __JITSPEC_BY_SIZE(__JITSPEC_DO_LOAD, __OP);                                \
-    __T __value;                                                               \
+    __remove_cv(__T) __value;                                                  \
     __builtin_memcpy(&__value, &__b, sizeof(__T));                             \
     return __value;                                                            \
   }

@@ -6,6 +6,10 @@
 
 #pragma clang system_header
 
+// nvcc includes these, and the first has the operator new of the device.
+#include <new>
+#include <time.h>
+
 // The pass plugin gives this section its meaning.
 #undef __managed__
 #define __managed__ __attribute__((device, section("jitspec_managed")))
