@@ -1,0 +1,141 @@
+#include "Profile.h"
+#include "Errors.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static constexpr uint32_t ProfileVersion = 1;
+static constexpr size_t MaxStoredShapes = 24;
+
+template <class IO> static void mapRecord(IO &Map, Trial &T) {
+  Map("recipe", T.Recipe);
+  Map("times", T.Times);
+  Map("dropped", T.Dropped);
+}
+
+template <class IO> static void mapRecord(IO &Map, Shape &S) {
+  Map("facts", S.Assumed);
+  Map("trials", S.Trials);
+  Map("winner", S.Winner);
+  Map("typical", S.Typical);
+  Map("last_run", S.LastRun);
+  Map("used", S.Used);
+}
+
+template <class IO> static void mapRecord(IO &Map, Profile &P) {
+  Map("kernel", P.Kernel);
+  Map("generic", P.GenericKey);
+  Map("device", P.Device);
+  Map("arch", P.GPU);
+  Map("fields", P.Fields);
+  Map("runs", P.Runs);
+  Map("launches", P.Launches);
+  Map("gpu_time", P.GpuTime);
+  Map("unclaimed_time", P.UnclaimedTime);
+  Map("compile_time", P.CompileTime);
+  Map("shapes", P.Shapes);
+  Map("declined", P.Declined);
+}
+
+namespace {
+struct StoredProfile {
+  uint32_t Version = 0;
+  Profile Contents;
+};
+
+template <class IO> void mapRecord(IO &Map, StoredProfile &S) {
+  Map("version", S.Version);
+  mapRecord(Map, S.Contents);
+}
+} // namespace
+
+std::vector<uint32_t> Shape::neededTrials() const {
+  std::vector<uint32_t> Needed;
+  for (uint32_t I = 1; I < Trials.size(); ++I)
+    if (Winner ? I == *Winner : Trials[I].Dropped.empty())
+      Needed.push_back(I);
+  return Needed;
+}
+
+std::string Profile::key() const { return contentHash(GenericKey + Device); }
+
+bool Profile::isUndecided() const {
+  return any_of(Shapes,
+                [&](const Shape &S) { return !S.Winner && S.LastRun >= Runs; });
+}
+
+std::vector<CompileRequest> Profile::variantRequests() const {
+  std::vector<CompileRequest> Requests;
+  for (const Shape &S : Shapes)
+    for (uint32_t Index : S.neededTrials())
+      Requests.push_back(
+          {Unit::Kernel, Kernel, GPU, S.Assumed, S.Trials[Index].Recipe});
+  return Requests;
+}
+
+std::string writeProfile(const Profile &P) {
+  return toJsonText(StoredProfile{ProfileVersion, P});
+}
+
+Expected<Profile> readProfile(StringRef Text) {
+  Expected<StoredProfile> Stored = fromJsonText<StoredProfile>(Text);
+  if (!Stored)
+    return withContext("damaged profile", Stored.takeError());
+  if (Stored->Version == 0 || Stored->Version > ProfileVersion)
+    return makeError("profile has unknown version " + Twine(Stored->Version));
+  for (const Shape &S : Stored->Contents.Shapes)
+    if (S.Winner.value_or(0) >= S.Trials.size())
+      return makeError("damaged profile: a winner is not among its trials");
+  return std::move(Stored->Contents);
+}
+
+/// Orders two records of one shape by how much they know.
+static auto progress(const Shape &S) {
+  size_t Samples = 0;
+  for (const Trial &T : S.Trials)
+    Samples += T.Times.size() + !T.Dropped.empty();
+  return std::pair(S.Winner.has_value(), Samples);
+}
+
+template <class Shapes> static auto *findShape(Shapes &All, const Shape &Like) {
+  auto Found =
+      find_if(All, [&](const Shape &S) { return S.Assumed == Like.Assumed; });
+  return Found == All.end() ? nullptr : &*Found;
+}
+
+Profile mergeProfiles(Profile Stored, const Profile &Start,
+                      const Profile &Now) {
+  Profile Result = Now;
+  auto Add = [&](auto Member) {
+    Result.*Member = Stored.*Member + Now.*Member - Start.*Member;
+  };
+  Add(&Profile::Runs);
+  Add(&Profile::Launches);
+  Add(&Profile::GpuTime);
+  Add(&Profile::CompileTime);
+  for (Shape &S : Result.Shapes)
+    if (S.LastRun == Now.Runs)
+      S.LastRun = Result.Runs;
+
+  for (Shape &Theirs : Stored.Shapes) {
+    if (Shape *Ours = findShape(Result.Shapes, Theirs)) {
+      if (progress(Theirs) > progress(*Ours)) {
+        Ours->Trials = std::move(Theirs.Trials);
+        Ours->Winner = Theirs.Winner;
+      }
+      Ours->Used |= Theirs.Used;
+      Ours->LastRun = std::max(Ours->LastRun, Theirs.LastRun);
+    } else if (!findShape(Start.Shapes, Theirs)) { // Else we gave it up.
+      Result.Shapes.push_back(std::move(Theirs));
+    }
+  }
+  sort(Result.Shapes, [](const Shape &A, const Shape &B) {
+    return std::tie(B.LastRun, A.Assumed) < std::tie(A.LastRun, B.Assumed);
+  });
+  if (Result.Shapes.size() > MaxStoredShapes)
+    Result.Shapes.resize(MaxStoredShapes);
+  return Result;
+}
+
+} // namespace jitspec

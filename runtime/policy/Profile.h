@@ -1,0 +1,60 @@
+// What is known about one kernel on one GPU model: what held steady, what was
+// timed and what won. Profiles outlive the run and merge with those of others.
+
+#ifndef JITSPEC_POLICY_PROFILE_H
+#define JITSPEC_POLICY_PROFILE_H
+
+#include "Request.h"
+
+namespace jitspec {
+
+/// One competitor for a shape. All times are in microseconds.
+struct Trial {
+  std::string Recipe; ///< Empty for the generic kernel.
+  std::vector<double> Times;
+  std::string Dropped; ///< Why it left the race before the end.
+};
+
+/// The launches for which one set of facts holds.
+struct Shape {
+  Facts Assumed;
+  std::vector<Trial> Trials;      ///< The generic kernel comes first.
+  std::optional<uint32_t> Winner; ///< An index into Trials, once decided.
+  double Typical = 0;   ///< The time of a launch when it was proposed.
+  uint64_t LastRun = 0; ///< The last run that proposed or used it.
+  bool Used = false;    ///< A launch has matched it since.
+
+  /// The variants that must be loaded: the winner, or all still racing.
+  std::vector<uint32_t> neededTrials() const;
+};
+
+struct Profile {
+  std::string Kernel;
+  std::string GenericKey; ///< The cache key of the generic kernel.
+  std::string Device;
+  Arch GPU;
+  std::vector<Field> Fields; ///< To show facts without the manifest.
+  uint64_t Runs = 0, Launches = 0;
+  double GpuTime = 0;       ///< Estimated, of the launches that were watched.
+  double UnclaimedTime = 0; ///< The part of it that has earned no shape yet.
+  double CompileTime = 0;
+  std::vector<Shape> Shapes;
+  std::string Declined; ///< Why no more shapes were made, or none at all.
+
+  /// Its name in the cache.
+  std::string key() const;
+  /// Whether the last run left a race open.
+  bool isUndecided() const;
+  /// What the winners and the open races need, for `jitspec warm`.
+  std::vector<CompileRequest> variantRequests() const;
+};
+
+std::string writeProfile(const Profile &P);
+llvm::Expected<Profile> readProfile(llvm::StringRef Text);
+
+/// Applies to \p Stored what this process learned between \p Start and \p Now.
+Profile mergeProfiles(Profile Stored, const Profile &Start, const Profile &Now);
+
+} // namespace jitspec
+
+#endif

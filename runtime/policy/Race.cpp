@@ -1,0 +1,128 @@
+#include "Race.h"
+#include "llvm/Support/Format.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// Gains below this are not worth a variant, however certain.
+static constexpr double SmallestGain = 0.015;
+/// The resolution of an event, in microseconds.
+static constexpr double Resolution = 0.032;
+
+Estimate estimate(ArrayRef<double> Times) {
+  SmallVector<double, 32> Kept(Times);
+  sort(Kept);
+  // Noise only adds time, and a first launch is always slow.
+  if (Kept.size() > 1)
+    Kept.pop_back_n((Kept.size() + 4) / 5);
+  auto Count = static_cast<double>(Kept.size());
+  double Mean = sum_of(Kept) / Count;
+  if (Times.size() < 3) {
+    double Spread = std::abs(Times.front() - Times.back());
+    return {Mean,
+            std::max(Spread / 2, Mean * (Times.size() < 2 ? 0.04 : 0.005))};
+  }
+  // The samples left out still count as spread, at the largest value kept.
+  double Squares = 0;
+  for (double Time : Times)
+    Squares += std::pow(std::min(Time, Kept.back()) - Mean, 2);
+  return {Mean, std::max(std::sqrt(Squares / (Count - 1) / Count), Resolution)};
+}
+
+SampleBounds sampleBounds(const Shape &S) {
+  if (S.Typical >= 10'000)
+    return {2, 3};
+  if (S.Typical >= 1'000)
+    return {2, 8};
+  return {5, 30};
+}
+
+/// By how much \p A is faster than \p B beyond the noise; negative if it is
+/// not.
+static double certainLead(const Estimate &A, const Estimate &B) {
+  return B.Time - A.Time - 2.5 * std::hypot(A.Error, B.Error);
+}
+
+static bool isRunning(const Trial &T) { return T.Dropped.empty(); }
+
+static uint32_t fastest(const Shape &S) {
+  uint32_t Best = 0;
+  double BestTime = INFINITY;
+  for (auto [Index, T] : enumerate(S.Trials))
+    if (isRunning(T) && !T.Times.empty())
+      if (double Time = estimate(T.Times).Time; Time < BestTime) {
+        Best = Index;
+        BestTime = Time;
+      }
+  return Best;
+}
+
+uint32_t leader(const Shape &S) {
+  uint32_t Best = fastest(S);
+  if (Best == 0 || S.Trials[0].Times.empty())
+    return 0;
+  Estimate Generic = estimate(S.Trials[0].Times);
+  Estimate Variant = estimate(S.Trials[Best].Times);
+  bool Beaten = certainLead(Variant, Generic) > 0 &&
+                Variant.Time < Generic.Time * (1 - SmallestGain);
+  return Beaten ? Best : 0;
+}
+
+void judge(Shape &S) {
+  if (none_of(drop_begin(S.Trials), isRunning)) {
+    S.Winner = 0;
+    return;
+  }
+  const Trial &Best = S.Trials[fastest(S)];
+  if (Best.Times.empty())
+    return;
+  SampleBounds Bounds = sampleBounds(S);
+  Estimate Pace = estimate(Best.Times);
+
+  bool Open = false, Challenged = false;
+  for (auto [Index, T] : enumerate(S.Trials)) {
+    if (!isRunning(T))
+      continue;
+    size_t Samples = T.Times.size();
+    Estimate Own = Samples ? estimate(T.Times) : Estimate();
+    bool Beaten = Samples && certainLead(Pace, Own) > 0;
+    size_t Enough = (Bounds.Least + 1) / 2;
+    if (Index > 0 && Beaten && Samples >= Enough &&
+        Best.Times.size() >= Enough) {
+      T.Dropped = LostRace;
+      continue;
+    }
+    Challenged |= Index > 0;
+    bool Tied =
+        std::hypot(Pace.Error, Own.Error) < Pace.Time * SmallestGain / 2;
+    bool Settled = &T == &Best || Beaten || Tied ||
+                   std::min(Samples, Best.Times.size()) >= Bounds.Most;
+    Open |= Samples < Bounds.Least || !Settled;
+  }
+  if (!Open || !Challenged)
+    S.Winner = leader(S);
+}
+
+std::string verdict(const Shape &S) {
+  const Trial &Generic = S.Trials[0], &Winner = S.Trials[S.Winner.value_or(0)];
+  std::string Text;
+  raw_string_ostream OS(Text);
+  if (&Winner != &Generic) {
+    OS << "recipe " << Winner.Recipe;
+    if (!Winner.Times.empty() && !Generic.Times.empty())
+      OS << format(", %.1f us instead of %.1f", estimate(Winner.Times).Time,
+                   estimate(Generic.Times).Time);
+    return Text;
+  }
+  for (const Trial &T : drop_begin(S.Trials))
+    if (!T.Times.empty())
+      return "no variant is clearly faster";
+  for (const Trial &T : drop_begin(S.Trials))
+    if (!isRunning(T) && T.Dropped != SameCode)
+      return T.Dropped;
+  return "it has no variant";
+}
+
+} // namespace jitspec

@@ -1,0 +1,94 @@
+// The policy for one kernel: a state machine over launches and timings.
+//
+// A launch that matches no shape is watched, and sometimes timed. When such
+// launches have used enough GPU time, a shape is proposed for them. Once its
+// variants are loaded they race the generic kernel, and the winner stays.
+
+#ifndef JITSPEC_POLICY_TUNER_H
+#define JITSPEC_POLICY_TUNER_H
+
+#include "FactChooser.h"
+#include "Profile.h"
+
+namespace jitspec {
+
+struct TunerOptions {
+  /// If false, a shape is proposed at once and its first recipe wins untimed.
+  bool Timed = true;
+  std::string OnlyRecipe;
+};
+
+class Tuner {
+public:
+  /// What to run for a launch. If Timed, the step is owed to report().
+  struct Step {
+    uint32_t Trial = 0;
+    bool Timed = false;
+    std::optional<size_t> Shape;
+  };
+
+  /// Begins a new run of \p Earlier.
+  Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options);
+
+  /// For a launch that matches no shape.
+  Step watch(const Sample &S);
+
+  /// For a launch that matches a shape. \p Loaded: all its needed trials are.
+  Step next(size_t Index, bool Loaded);
+
+  /// The time of a timed step, or none if it was lost.
+  void report(const Step &S, std::optional<double> Microseconds);
+
+  /// Makes the shapes that have been earned. \p Last: no launch will follow.
+  /// Returns whether anything changed.
+  bool propose(bool Last);
+
+  /// Takes a variant that cannot run, or is not worth running, out of its race.
+  void drop(size_t Index, uint32_t Trial, std::string Why);
+
+  /// Shapes are only ever appended. An abandoned one matches no launch.
+  llvm::ArrayRef<Shape> shapes() const { return Known.Shapes; }
+  bool isAbandoned(size_t Index) const { return States[Index].Abandoned; }
+  bool wasUsedLately(size_t Index) const;
+
+  /// Why unmatched launches are no longer of interest, or empty.
+  const std::string &closed() const { return Known.Declined; }
+
+  void addCompileTime(double Microseconds) {
+    Known.CompileTime += Microseconds;
+  }
+  void addLaunches(uint64_t Count) { Known.Launches += Count; }
+
+  /// What is worth remembering.
+  Profile profile() const;
+
+private:
+  struct ShapeState {
+    std::vector<uint32_t> InFlight; ///< Timings not yet reported, per trial.
+    bool Abandoned = false;
+    bool Failed = false; ///< No variant of it could be had in this run.
+  };
+
+  double meanWatchedTime() const;
+  double watchedTime() const;
+  bool hasEarnedShapes(bool Last) const;
+  void addShape(Facts F);
+  uint64_t random();
+
+  const KernelInfo &Kernel;
+  TunerOptions Options;
+  Profile Known;
+  std::vector<ShapeState> States;
+  FactChooser Chooser;
+  unsigned ShapesMade = 0, Proposals = 0;
+  uint64_t RandomState = 1;
+
+  // The unmatched launches since the last proposal.
+  std::vector<Sample> Window;
+  std::vector<double> WindowTimes;
+  uint64_t WindowLaunches = 0;
+};
+
+} // namespace jitspec
+
+#endif
