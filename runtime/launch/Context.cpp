@@ -1,0 +1,94 @@
+#include "Context.h"
+#include "Process.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+Context::Context(uint64_t ID) : ID(ID) {
+  const Driver &D = driver();
+  D.CtxGetDevice(&Device);
+  auto Attribute = [&](CUdevice_attribute Name) {
+    int Value = 0;
+    D.DeviceGetAttribute(&Value, Name, Device);
+    return Value;
+  };
+  GPU.SM = Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10 +
+           Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  Multiprocessors = Attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  char Name[256] = {};
+  D.DeviceGetName(Name, sizeof Name - 1, Device);
+  DeviceName = Name;
+  CUmoduleLoadingMode Mode = CU_MODULE_LAZY_LOADING;
+  D.ModuleGetLoadingMode(&Mode);
+  LoadsEagerly = Mode == CU_MODULE_EAGER_LOADING;
+}
+
+std::shared_ptr<KernelInstance> Context::kernel(const Cudart &Runtime,
+                                                const void *Handle) {
+  auto Definitions = process().Modules.find(Runtime, Handle);
+  if (Definitions.empty() ||
+      Definitions[0].Symbol.Kind != Module::SymbolKind::Kernel)
+    return nullptr;
+  std::lock_guard Lock(Mutex);
+  auto &Slot = Kernels[{Runtime.identity(), Definitions[0].Symbol.Host}];
+  if (!Slot)
+    Slot = std::make_shared<KernelInstance>(*this, std::move(Definitions));
+  return Slot;
+}
+
+std::shared_ptr<KernelInstance> Context::kernel(CUfunction Function) {
+  std::lock_guard Lock(Mutex);
+  for (auto &[Key, Kernel] : Kernels)
+    if (Function && Kernel->runs(Function))
+      return Kernel;
+  return nullptr;
+}
+
+void Context::awaitNews(std::shared_ptr<Specializer> S) {
+  std::lock_guard Lock(Mutex);
+  Awaiting[S.get()] = S;
+}
+
+void Context::afterSynchronizing() {
+  std::unique_lock Lock(Mutex);
+  auto Polled = std::exchange(Awaiting, {});
+  Lock.unlock();
+  if (Polled.empty())
+    return;
+  RelaxedCapture Relaxed;
+  for (auto &[Address, Weak] : Polled)
+    if (std::shared_ptr<Specializer> S = Weak.lock(); S && S->poll())
+      awaitNews(S);
+}
+
+std::vector<std::shared_ptr<KernelInstance>> Context::instances() {
+  std::lock_guard Lock(Mutex);
+  auto Values = make_second_range(Kernels);
+  return {Values.begin(), Values.end()};
+}
+
+void Context::finish() {
+  RelaxedCapture Relaxed;
+  bool InContext = isCurrent();
+  for (const std::shared_ptr<KernelInstance> &K : instances())
+    K->finish(InContext);
+}
+
+void Context::forget(const Module &M) {
+  RelaxedCapture Relaxed;
+  bool InContext = isCurrent();
+  for (const std::shared_ptr<KernelInstance> &K : instances()) {
+    if (!K->isDefinedIn(M))
+      continue;
+    K->finish(InContext);
+    if (K->specializer() && InContext)
+      K->specializer()->unload();
+    std::lock_guard Lock(Mutex);
+    Awaiting.erase(K->specializer());
+    std::erase_if(Kernels,
+                  [&](const auto &Entry) { return Entry.second == K; });
+  }
+}
+
+} // namespace jitspec

@@ -1,0 +1,65 @@
+// What the runtime knows of one CUDA context. A device reset makes a new one.
+
+#ifndef JITSPEC_LAUNCH_CONTEXT_H
+#define JITSPEC_LAUNCH_CONTEXT_H
+
+#include "KernelInstance.h"
+#include "StreamTracker.h"
+
+namespace jitspec {
+
+/// The ID of the calling thread's context. IDs are never used again.
+inline std::optional<uint64_t> currentContextID() {
+  unsigned long long ID = 0;
+  if (driver().CtxGetId(nullptr, &ID) != CUDA_SUCCESS)
+    return std::nullopt;
+  return ID;
+}
+
+class Context {
+public:
+  /// Describes the current context.
+  explicit Context(uint64_t ID);
+
+  /// Null if \p Handle names no kernel that was registered through the hooks.
+  std::shared_ptr<KernelInstance> kernel(const Cudart &Runtime,
+                                         const void *Handle);
+
+  /// The kernel whose generic code \p Function is, or null.
+  std::shared_ptr<KernelInstance> kernel(CUfunction Function);
+
+  /// Has \p S polled after the program's next synchronizations.
+  void awaitNews(std::shared_ptr<Specializer> S);
+  void afterSynchronizing();
+
+  /// Saves what was learned about every kernel.
+  void finish();
+  /// Drops the kernels of a module that is being unloaded.
+  void forget(const Module &M);
+
+  /// Only then may its events and code be touched: it may have been destroyed.
+  bool isCurrent() const { return currentContextID() == ID; }
+
+  const uint64_t ID;
+  CUdevice Device = 0;
+  Arch GPU;
+  std::string DeviceName;
+  int Multiprocessors = 0;
+  bool LoadsEagerly = false;
+  StreamTracker Streams;
+  StopwatchPool Stopwatches;
+
+private:
+  std::vector<std::shared_ptr<KernelInstance>> instances();
+
+  std::mutex Mutex;
+  /// By cudart and stub.
+  std::map<std::pair<const void *, const void *>,
+           std::shared_ptr<KernelInstance>>
+      Kernels;
+  std::map<Specializer *, std::weak_ptr<Specializer>> Awaiting;
+};
+
+} // namespace jitspec
+
+#endif

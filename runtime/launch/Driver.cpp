@@ -1,0 +1,43 @@
+#include "Driver.h"
+#include "Errors.h"
+#include <dlfcn.h>
+
+using namespace llvm;
+
+namespace jitspec {
+
+template <class... Params>
+static void bind(CUresult (*&Member)(Params...), void *Library,
+                 const char *Name) {
+  Member = [](Params...) { return CUDA_ERROR_NOT_SUPPORTED; };
+  if (void *Address = Library ? dlsym(Library, Name) : nullptr)
+    Member = reinterpret_cast<CUresult (*)(Params...)>(Address);
+}
+
+static Driver openDriver() {
+  Driver D;
+  void *Library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
+  D.Present = Library != nullptr;
+#define SPELLING(Function) #Function
+#define DRIVER(Member, Function) bind(D.Member, Library, SPELLING(Function));
+#include "Driver.def"
+  dlerror(); // Ours is not the program's to find.
+  return D;
+}
+
+const Driver &driver() {
+  static const Driver Opened = openDriver();
+  return Opened;
+}
+
+Error checkDriver(CUresult Result, StringRef What) {
+  if (Result == CUDA_SUCCESS)
+    return Error::success();
+  const char *Name = nullptr;
+  if (driver().GetErrorName(Result, &Name) != CUDA_SUCCESS)
+    return makeError(What + " failed: error " +
+                     Twine(static_cast<int>(Result)));
+  return makeError(What + " failed: " + Name);
+}
+
+} // namespace jitspec

@@ -1,0 +1,46 @@
+// The CUDA driver, opened on first use. The runtime does its own probing
+// through it, because a failed driver call leaves cudaGetLastError() alone.
+
+#ifndef JITSPEC_LAUNCH_DRIVER_H
+#define JITSPEC_LAUNCH_DRIVER_H
+
+#include "llvm/Support/Error.h"
+#include <cuda.h>
+
+namespace jitspec {
+
+struct Driver {
+  /// False if there is no driver. A function that it lacks returns an error.
+  bool Present = false;
+#define DRIVER(Member, Function) decltype(&Function) Member;
+#include "Driver.def"
+};
+
+const Driver &driver();
+
+/// Success, or "<What> failed: CUDA_ERROR_...".
+llvm::Error checkDriver(CUresult Result, llvm::StringRef What);
+
+/// While one lives, this thread's calls cannot invalidate a capture that the
+/// program is making on another stream.
+class RelaxedCapture {
+public:
+  RelaxedCapture() : Active(exchange()) {}
+  ~RelaxedCapture() {
+    if (Active)
+      exchange();
+  }
+  RelaxedCapture(const RelaxedCapture &) = delete;
+
+private:
+  bool exchange() {
+    return driver().ThreadExchangeStreamCaptureMode(&Mode) == CUDA_SUCCESS;
+  }
+
+  CUstreamCaptureMode Mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  bool Active;
+};
+
+} // namespace jitspec
+
+#endif

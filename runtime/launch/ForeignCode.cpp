@@ -1,0 +1,96 @@
+#include "ForeignCode.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <atomic>
+#include <link.h>
+
+using namespace llvm;
+
+namespace jitspec {
+namespace {
+
+// Once set, never cleared: the damage may outlast the library.
+std::atomic<bool> MayWriteSymbols, MayEditGraphs;
+std::atomic<uint64_t> LoadsSeen;
+
+StringRef dynamicStrings(const dl_phdr_info &Object) {
+  ElfW(Addr) Table = 0;
+  size_t Size = 0;
+  for (const ElfW(Phdr) &Segment :
+       ArrayRef(Object.dlpi_phdr, Object.dlpi_phnum)) {
+    if (Segment.p_type != PT_DYNAMIC)
+      continue;
+    const auto *Entry =
+        reinterpret_cast<const ElfW(Dyn) *>(Object.dlpi_addr + Segment.p_vaddr);
+    for (; Entry->d_tag != DT_NULL; ++Entry)
+      if (Entry->d_tag == DT_STRTAB)
+        Table = Entry->d_un.d_ptr;
+      else if (Entry->d_tag == DT_STRSZ)
+        Size = Entry->d_un.d_val;
+  }
+  // The loader relocates this entry only where the section is writable.
+  if (Table < Object.dlpi_addr)
+    Table += Object.dlpi_addr;
+  return {reinterpret_cast<const char *>(Table), Size};
+}
+
+/// These name the calls in question because they provide or observe them.
+bool isPartOfThePlatform(StringRef Path) {
+  static constexpr StringLiteral Prefixes[] = {
+      "ld-linux",   "libc.so",         "libdl.so",
+      "libcuda.so", "libcudart.so",    "libnvidia",
+      "libcupti",   "libcudadebugger", "libjitspec.so"};
+  StringRef Name = Path.substr(Path.rfind('/') + 1);
+  return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
+}
+
+int inspect(dl_phdr_info *Object, size_t, void *) {
+  if (isPartOfThePlatform(Object->dlpi_name))
+    return 0;
+  StringRef Names = dynamicStrings(*Object);
+  auto Has = [&](std::initializer_list<StringRef> Parts) {
+    return any_of(Parts, [&](StringRef Part) { return Names.contains(Part); });
+  };
+  // Of the driver's calls none is hooked, whoever makes them.
+  if (Has({"cuGraphExec", "cuGraphNodeSetEnabled", "cuGetProcAddress",
+           "cudaGetDriverEntryPoint"}))
+    MayEditGraphs = true;
+  if (Has({"jitspec_hook_"}))
+    return 0;
+  // Only the cudart that a variable was registered with knows its name.
+  if (Has({"cudaMemcpyToSymbol", "cudaGetSymbolAddress", "NodeToSymbol",
+           "ParamsToSymbol", "cudaGetFuncBySymbol"}))
+    MayWriteSymbols = true;
+  // A graph is known to any cudart, and a static one shows only by its dlsym.
+  if (Has({"cudaGraphExec", "cudaGraphNodeSetEnabled", "dlsym"}))
+    MayEditGraphs = true;
+  return 0;
+}
+
+void refresh() {
+  uint64_t Loads = 0;
+  dl_iterate_phdr(
+      [](dl_phdr_info *Object, size_t, void *Result) {
+        *static_cast<uint64_t *>(Result) = Object->dlpi_adds;
+        return 1;
+      },
+      &Loads);
+  if (Loads == LoadsSeen)
+    return;
+  dl_iterate_phdr(inspect, nullptr);
+  LoadsSeen = Loads;
+}
+
+} // namespace
+
+bool foreignCodeMayWriteSymbols() {
+  refresh();
+  return MayWriteSymbols;
+}
+
+bool foreignCodeMayEditGraphs() {
+  refresh();
+  return MayEditGraphs;
+}
+
+} // namespace jitspec

@@ -1,0 +1,37 @@
+// Reads facts off a launch, and checks on every launch that they still hold.
+
+#ifndef JITSPEC_LAUNCH_GUARD_H
+#define JITSPEC_LAUNCH_GUARD_H
+
+#include "Constants.h"
+#include "FactChooser.h"
+#include "Launch.h"
+
+namespace jitspec {
+
+Sample takeSample(const Launch &L, const KernelInfo &Kernel,
+                  Constants &Tracked);
+
+class Guard {
+public:
+  /// Never holds if \p F, which may come from a file, does not fit \p Kernel.
+  Guard(const Facts &F, const KernelInfo &Kernel, Constants &Tracked);
+
+  /// Allocates nothing. Calls out only for constants and Facts::Distinct.
+  bool holds(const Launch &L) const;
+
+  /// Where several guards hold, the one that assumes more goes first.
+  size_t strength() const { return Strength; }
+
+private:
+  const KernelInfo &Kernel;
+  std::vector<FieldFact> Fields;
+  Extent Block, Grid;
+  std::vector<Constants::Watch> Watches;
+  bool Distinct, Fits = true;
+  size_t Strength = 0;
+};
+
+} // namespace jitspec
+
+#endif

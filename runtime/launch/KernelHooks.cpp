@@ -1,0 +1,64 @@
+// The calls that change a kernel's attributes, or hand out a handle to it.
+
+#include "KernelInstance.h"
+#include "Process.h"
+#include "Translate.h"
+
+using namespace jitspec;
+
+/// Attributes are set on the generic kernel; variants copy them when they can
+/// see that something has changed.
+template <class Fn>
+static cudaError_t changeAttributes(const Cudart &Runtime, const void *Handle,
+                                    Fn Change) {
+  KernelInstance *Kernel = findKernel(Runtime, Handle);
+  if (!Kernel)
+    return Change(Handle, nullptr);
+  cudaError_t Result = Change(Kernel->generic(Handle), &Kernel->prototype());
+  ++Kernel->prototype().Epoch;
+  return Result;
+}
+
+JITSPEC_HOOK(cudaFuncSetAttribute, const void *Kernel, cudaFuncAttribute Name,
+             int Value) {
+  return changeAttributes(C.Runtime, Kernel,
+                          [&](const void *Generic, Prototype *) {
+                            return C.Real(Generic, Name, Value);
+                          });
+}
+
+JITSPEC_HOOK(cudaFuncSetCacheConfig, const void *Kernel, cudaFuncCache Config) {
+  return changeAttributes(
+      C.Runtime, Kernel, [&](const void *Generic, Prototype *P) {
+        cudaError_t Result = C.Real(Generic, Config);
+        if (P && Result == cudaSuccess)
+          P->CacheConfig = static_cast<CUfunc_cache>(Config);
+        return Result;
+      });
+}
+
+JITSPEC_HOOK(cudaKernelSetAttributeForDevice, cudaKernel_t Kernel,
+             cudaFuncAttribute Name, int Value, int Device) {
+  return changeAttributes(C.Runtime, Kernel, [&](const void *, Prototype *) {
+    return C.Real(Kernel, Name, Value, Device);
+  });
+}
+
+JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
+  KernelInstance *Kernel = findKernel(C.Runtime, Handle);
+  if (!Kernel)
+    return C.Real(Result, Handle);
+  Kernel->loseConstants();
+  cudaError_t Status = C.Real(Result, Kernel->generic(Handle));
+  if (Status == cudaSuccess)
+    process().Modules.addAlias(*Result, Kernel->stub(), /*IsStandIn=*/false);
+  return Status;
+}
+
+JITSPEC_HOOK(cudaGetFuncBySymbol, cudaFunction_t *Result, const void *Handle) {
+  KernelInstance *Kernel = findKernel(C.Runtime, Handle);
+  if (!Kernel)
+    return C.Real(Result, Handle);
+  Kernel->loseConstants();
+  return C.Real(Result, Kernel->generic(Handle));
+}

@@ -1,0 +1,147 @@
+#include "KernelInstance.h"
+#include "Context.h"
+#include "Home.h"
+#include "Process.h"
+#include "Services.h"
+#include "llvm/Demangle/Demangle.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+KernelInstance::KernelInstance(Context &Where,
+                               SmallVector<Registry::Definition, 1> Definitions)
+    : Where(Where), Definitions(std::move(Definitions)),
+      Stub(this->Definitions.front().Symbol.Host) {}
+
+bool KernelInstance::isDefinedIn(const Module &M) const {
+  return any_of(Definitions, [&](auto &D) { return D.Owner.get() == &M; });
+}
+
+void KernelInstance::prepare(const Launch *First) {
+  std::call_once(Once, [&] {
+    RelaxedCapture Relaxed;
+    load(First);
+    Prepared = true;
+  });
+}
+
+static std::optional<KernelInfo> findKernel(const Registry::Definition &D,
+                                            Arch GPU) {
+  const BitcodeImage *Image = D.Owner->home(GPU).bitcode();
+  return Image ? expectedToOptional(Image->kernel(D.Symbol.Name))
+               : std::nullopt;
+}
+
+/// Takes the first definition that has bitcode for this GPU.
+bool KernelInstance::chooseDefinition() {
+  for (const Registry::Definition &D : Definitions)
+    if ((Info = findKernel(D, Where.GPU))) {
+      Origin = &D.Owner->home(Where.GPU);
+      return true;
+    }
+  return false;
+}
+
+std::string KernelInstance::obstacle() const {
+  if (!Info->Hazards.empty())
+    return "it is tied to its module: " +
+           enumNames(Hazard())[static_cast<size_t>(Info->Hazards.front())]
+               .str();
+  // Which of several definitions cudart runs is its own affair.
+  auto Differs = [&](const Registry::Definition &D) {
+    Home &Other = D.Owner->home(Where.GPU);
+    if (&Other == Origin)
+      return false;
+    std::optional<KernelInfo> Twin = findKernel(D, Where.GPU);
+    return !Twin || Twin->Hash != Info->Hash ||
+           encode(Other.bitcode()->module().Flags) !=
+               encode(Origin->bitcode()->module().Flags);
+  };
+  if (!StandIn && any_of(Definitions, Differs))
+    return "the program has several definitions of it that differ";
+  return "";
+}
+
+Profile KernelInstance::blankProfile() const {
+  CompileRequest Generic{Unit::Kernel, Info->Name, Where.GPU};
+  return {Info->Name,
+          cantFail(KeyInputs::of(*Origin->bitcode(), Generic)).key(),
+          Where.DeviceName, Where.GPU, Info->Fields};
+}
+
+void KernelInstance::decline(const std::string &Why) {
+  Declined = Why;
+  services().Messages.info("declined " + demangle(Info->Name) + ": " + Why);
+}
+
+void KernelInstance::load(const Launch *First) {
+  if (!chooseDefinition())
+    return;
+  Origin->constants().useIn(Where.ID);
+  if (Definitions.size() > 1 && !Info->Variables.empty())
+    loseConstants();
+  if (Origin->sassFits() && services().Config.Mode == Policy::Mismatch)
+    return;
+
+  if (!Origin->sassFits()) {
+    if (Where.LoadsEagerly)
+      Origin->loadEagerly();
+    StandIn = Origin->genericKernel(*Info);
+    if (!StandIn)
+      return;
+    process().Modules.addAlias(StandIn, Stub, /*IsStandIn=*/true);
+  }
+  // Loaded now, so that falling back to it later never has to load. If this
+  // fails, so does the program's own call, and in the same way.
+  const Cudart &Runtime = Definitions.front().Owner->Runtime;
+  if (Runtime.GetFuncBySymbol(&Original.Function, generic(Stub)) != cudaSuccess)
+    return;
+  driver().FuncLoad(Original.Function);
+  driver().FuncGetAttribute(&Original.MaxThreads,
+                            CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
+                            Original.Function);
+  Original.Multiprocessors = Where.Multiprocessors;
+
+  if (std::string Why = obstacle(); !Why.empty())
+    return decline(Why);
+  Expected<std::vector<uint64_t>> Addresses =
+      Origin->addresses(Info->Variables, Original.Function);
+  if (!Addresses)
+    return decline(toString(Addresses.takeError()));
+  Tuning = std::make_shared<Specializer>(
+      Specializer::Subject{Where,
+                           *Origin,
+                           *Info,
+                           Original,
+                           Original.Function,
+                           {Unit::Kernel, Info->Name, Where.GPU},
+                           std::move(*Addresses)},
+      blankProfile());
+  if (!Where.LoadsEagerly)
+    Tuning->preload(First && (First->Args || !takesArguments()) ? First
+                                                                : nullptr);
+}
+
+void KernelInstance::loseConstants() {
+  for (const Registry::Definition &D : Definitions)
+    D.Owner->home(Where.GPU).constants().loseAll();
+}
+
+void KernelInstance::finish(bool InContext) {
+  if (!Prepared)
+    return;
+  uint64_t Count = Launches.exchange(0);
+  if (Tuning)
+    return Tuning->finish(Count, InContext);
+  if (Declined.empty() || !Count || services().Config.Mode == Policy::Always)
+    return;
+  ProfileStore Store(blankProfile());
+  Profile Now = Store.saved();
+  ++Now.Runs;
+  Now.Launches += Count;
+  Now.Declined = Declined;
+  Store.save(Now);
+}
+
+} // namespace jitspec

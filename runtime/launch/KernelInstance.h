@@ -1,0 +1,63 @@
+// One of the program's kernels in one context: what cudart is to be given in
+// its place, and the specializer if it can have variants.
+
+#ifndef JITSPEC_LAUNCH_KERNELINSTANCE_H
+#define JITSPEC_LAUNCH_KERNELINSTANCE_H
+
+#include "Registry.h"
+#include "Specializer.h"
+
+namespace jitspec {
+
+class KernelInstance {
+public:
+  KernelInstance(Context &Where,
+                 llvm::SmallVector<Registry::Definition, 1> Definitions);
+
+  /// Must precede all else. The first call loads the kernel, as a stock build's
+  /// first use does, and may wait for the compiler. \p First may be null.
+  void prepare(const Launch *First);
+
+  /// What to give cudart where the program gave \p Handle.
+  const void *generic(const void *Handle) const {
+    return StandIn ? StandIn : Handle;
+  }
+  Specializer *specializer() const { return Tuning.get(); }
+  const void *stub() const { return Stub; }
+  bool takesArguments() const { return Info && !Info->ParamSizes.empty(); }
+  bool runs(CUfunction F) const { return Prepared && Original.Function == F; }
+  bool isDefinedIn(const Module &M) const;
+
+  Prototype &prototype() { return Original; }
+  /// The program has a handle through which it can reach the module's
+  /// variables.
+  void loseConstants();
+
+  void addLaunches(uint64_t Count) { Launches += Count; }
+  /// Saves what was learned. \p InContext: its context is current.
+  void finish(bool InContext);
+
+private:
+  void load(const Launch *First);
+  bool chooseDefinition();
+  std::string obstacle() const;
+  Profile blankProfile() const;
+  void decline(const std::string &Why);
+
+  Context &Where;
+  llvm::SmallVector<Registry::Definition, 1> Definitions;
+  const void *const Stub;
+  std::once_flag Once;
+  std::atomic<bool> Prepared = false;
+  Home *Origin = nullptr;
+  std::optional<KernelInfo> Info;
+  const void *StandIn = nullptr;
+  Prototype Original;
+  std::shared_ptr<Specializer> Tuning;
+  std::string Declined;
+  std::atomic<uint64_t> Launches = 0;
+};
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,50 @@
+// Gets compiled code: from the cache at once, or else from a worker.
+
+#ifndef JITSPEC_LAUNCH_ORDER_H
+#define JITSPEC_LAUNCH_ORDER_H
+
+#include "Request.h"
+#include <atomic>
+#include <memory>
+
+namespace jitspec {
+
+class Order {
+public:
+  struct Outcome {
+    std::optional<CompiledCode> Code;
+    std::string Failure; ///< Why there is no code.
+    std::string Key;
+    bool Compiled = false; ///< Not found in a cache.
+  };
+
+  /// \p Image need not outlive the call.
+  static std::shared_ptr<Order> place(const BitcodeImage &Image,
+                                      std::vector<CompileRequest> Requests,
+                                      bool Background);
+
+  /// Whether so many workers run that background work should wait.
+  static bool isCongested();
+
+  const CompileRequest &request(size_t Index) const { return Requests[Index]; }
+  bool isDone() const { return Done.load(std::memory_order_acquire); }
+
+  /// One outcome per request.
+  std::vector<Outcome> &wait() {
+    Done.wait(false, std::memory_order_acquire);
+    return Outcomes;
+  }
+
+private:
+  void receive(llvm::StringRef Replies, const std::string &Failure);
+  void log(llvm::StringRef Event, size_t Index) const;
+
+  std::vector<CompileRequest> Requests;
+  std::vector<Outcome> Outcomes;
+  std::vector<size_t> Misses;
+  std::atomic<bool> Done = false;
+};
+
+} // namespace jitspec
+
+#endif

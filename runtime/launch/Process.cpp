@@ -1,0 +1,89 @@
+#include "Process.h"
+#include "Context.h"
+#include "Home.h"
+#include "Services.h"
+#include "ThreadState.h"
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitspec {
+
+std::shared_ptr<Context> Process::knownContext() {
+  std::optional<uint64_t> ID = Owner ? currentContextID() : std::nullopt;
+  std::lock_guard Lock(Mutex);
+  auto Found = ID ? Contexts.find(*ID) : Contexts.end();
+  return Found == Contexts.end() ? nullptr : Found->second;
+}
+
+std::shared_ptr<Context> Process::enterContext(const Cudart &Runtime) {
+  if (std::shared_ptr<Context> Known = knownContext())
+    return Known;
+  RelaxedCapture Relaxed;
+  if (!driver().Present || Runtime.Free(nullptr) != cudaSuccess)
+    return nullptr;
+  std::optional<uint64_t> ID = currentContextID();
+  if (!ID)
+    return nullptr;
+
+  std::unique_lock Lock(Mutex);
+  std::shared_ptr<Context> &Slot = Contexts[*ID];
+  if (Slot)
+    return Slot;
+  std::shared_ptr<Context> Entered = Slot = std::make_shared<Context>(*ID);
+  // CUDA has registered its own handlers by now, so ours runs before them.
+  if (!Owner.exchange(getpid()))
+    std::atexit([] { process().atExit(); });
+  Lock.unlock();
+  // The program counts on never having to wait for a load later.
+  if (Entered->LoadsEagerly)
+    for (const std::shared_ptr<Module> &M : Modules.modules())
+      M->home(Entered->GPU).loadEagerly();
+  return Entered;
+}
+
+std::vector<std::shared_ptr<Context>> Process::contexts() {
+  std::lock_guard Lock(Mutex);
+  auto Values = make_second_range(Contexts);
+  return {Values.begin(), Values.end()};
+}
+
+void Process::unregister(void **Handle) {
+  // At exit cudart is about to drop everything, and other threads may still
+  // run.
+  if (Exiting)
+    return;
+  std::shared_ptr<Module> M = Modules.remove(Handle);
+  if (!M || Owner != getpid())
+    return;
+  ThreadState::flush();
+  for (const std::shared_ptr<Context> &C : contexts())
+    C->forget(*M);
+  M->releaseHomes();
+  invalidate();
+}
+
+void Process::beforeReset() {
+  std::shared_ptr<Context> Current = knownContext();
+  if (Current) {
+    ThreadState::flush();
+    Current->finish();
+    std::lock_guard Lock(Mutex);
+    Contexts.erase(Current->ID);
+  }
+  invalidate();
+}
+
+void Process::atExit() {
+  Exiting = true;
+  if (Owner != getpid())
+    return; // A forked child, whose locks may be held by threads it lacks.
+  ThreadState::flush();
+  for (const std::shared_ptr<Context> &C : contexts())
+    C->finish();
+  if (Error E = services().Timeline.write())
+    services().Messages.warn("cannot write the trace: " +
+                             toString(std::move(E)));
+}
+
+} // namespace jitspec

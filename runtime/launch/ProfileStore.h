@@ -1,0 +1,26 @@
+// Keeps one kernel's profile in the cache, merged with what other processes and
+// other contexts have written since it was read.
+
+#ifndef JITSPEC_LAUNCH_PROFILESTORE_H
+#define JITSPEC_LAUNCH_PROFILESTORE_H
+
+#include "Profile.h"
+
+namespace jitspec {
+
+class ProfileStore {
+public:
+  /// Reads the stored profile of the kernel and GPU that \p Blank names.
+  explicit ProfileStore(Profile Blank);
+
+  /// As last read or saved.
+  const Profile &saved() const { return Saved; }
+  void save(const Profile &Now);
+
+private:
+  Profile Saved;
+};
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,125 @@
+#include "Registry.h"
+#include "Home.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static const void *unwrapFatbinary(const void *Pointer) {
+  struct Wrapper {
+    uint32_t Magic, Version;
+    const void *Fatbinary;
+  };
+  const auto *W = static_cast<const Wrapper *>(Pointer);
+  return W && W->Magic == 0x466243b1 ? W->Fatbinary : nullptr;
+}
+
+Module::Module(const Cudart &Runtime, void **Handle, const void *Wrapper)
+    : Runtime(Runtime), Handle(Handle), Fatbinary(unwrapFatbinary(Wrapper)) {}
+
+Module::~Module() = default;
+
+Home &Module::home(Arch GPU) {
+  std::lock_guard Lock(Mutex);
+  std::unique_ptr<Home> &Slot = Homes[GPU];
+  if (!Slot)
+    Slot = std::make_unique<Home>(*this, GPU);
+  return *Slot;
+}
+
+void Module::releaseHomes() {
+  std::lock_guard Lock(Mutex);
+  for (auto &[GPU, H] : Homes)
+    H->release();
+}
+
+void Registry::add(const Cudart &Runtime, void **Handle, const void *Wrapper) {
+  std::lock_guard Lock(Mutex);
+  Modules.push_back(std::make_shared<Module>(Runtime, Handle, Wrapper));
+}
+
+/// From the back: symbols follow their module, and modules go in reverse order.
+static auto findModule(std::vector<std::shared_ptr<Module>> &All,
+                       void **Handle) {
+  return find_if(reverse(All), [&](auto &M) { return M->Handle == Handle; });
+}
+
+void Registry::addSymbol(void **Handle, Module::Symbol Symbol) {
+  std::lock_guard Lock(Mutex);
+  if (auto Found = findModule(Modules, Handle); Found != Modules.rend())
+    (*Found)->Symbols.push_back(Symbol);
+  IndexIsStale = true;
+}
+
+std::shared_ptr<Module> Registry::remove(void **Handle) {
+  std::lock_guard Lock(Mutex);
+  auto Found = findModule(Modules, Handle);
+  if (Found == Modules.rend())
+    return nullptr;
+  std::shared_ptr<Module> Removed = std::move(*Found);
+  Modules.erase(std::next(Found).base());
+  IndexIsStale = true;
+  return Removed;
+}
+
+std::shared_ptr<Module> Registry::module(void **Handle) {
+  std::lock_guard Lock(Mutex);
+  auto Found = findModule(Modules, Handle);
+  return Found == Modules.rend() ? nullptr : *Found;
+}
+
+std::vector<std::shared_ptr<Module>> Registry::modules() {
+  std::lock_guard Lock(Mutex);
+  return Modules;
+}
+
+void Registry::updateIndex() {
+  if (!std::exchange(IndexIsStale, false))
+    return;
+  Index.clear();
+  size_t Count = 0;
+  for (const std::shared_ptr<Module> &M : Modules)
+    Count += M->Symbols.size();
+  Index.reserve(Count);
+  for (const std::shared_ptr<Module> &M : Modules)
+    for (auto [Number, Symbol] : enumerate(M->Symbols)) {
+      auto &Places = Index[Symbol.Host];
+      if (Places.empty() || Places.back().Owner != M.get())
+        Places.push_back({M.get(), Number});
+    }
+}
+
+SmallVector<Registry::Definition, 1> Registry::find(const Cudart &Runtime,
+                                                    const void *Host) {
+  std::lock_guard Lock(Mutex);
+  updateIndex();
+  auto Found = Index.find(Host);
+  if (auto Known = Aliases.find(Host);
+      Found == Index.end() && Known != Aliases.end())
+    Found = Index.find(Known->second.Stub);
+  SmallVector<Definition, 1> Result;
+  if (Found != Index.end())
+    for (auto [Owner, Number] : Found->second)
+      if (Owner->Runtime.identity() == Runtime.identity())
+        Result.push_back({Owner->shared_from_this(), Owner->Symbols[Number]});
+  return Result;
+}
+
+void Registry::addAlias(const void *Alias, const void *Stub, bool IsStandIn) {
+  std::lock_guard Lock(Mutex);
+  Aliases[Alias] = {Stub, IsStandIn};
+}
+
+void Registry::removeAlias(const void *Alias) {
+  std::lock_guard Lock(Mutex);
+  Aliases.erase(Alias);
+}
+
+const void *Registry::original(const void *Handle) {
+  std::lock_guard Lock(Mutex);
+  auto Found = Aliases.find(Handle);
+  return Found != Aliases.end() && Found->second.IsStandIn ? Found->second.Stub
+                                                           : Handle;
+}
+
+} // namespace jitspec

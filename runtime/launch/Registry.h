@@ -1,0 +1,92 @@
+// The modules that the program has registered with cudart. Registration runs
+// before main, so it only appends; the index is built at the first look-up.
+
+#ifndef JITSPEC_LAUNCH_REGISTRY_H
+#define JITSPEC_LAUNCH_REGISTRY_H
+
+#include "Arch.h"
+#include "HookABI.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+namespace jitspec {
+
+class Home;
+
+/// One fatbinary and the host symbols that name its contents.
+class Module : public std::enable_shared_from_this<Module> {
+public:
+  enum class SymbolKind : uint8_t { Kernel, Variable, ManagedVariable };
+  struct Symbol {
+    const void *Host; ///< A stub, a shadow, or a managed variable's pointer.
+    const char *Name;
+    SymbolKind Kind;
+  };
+
+  Module(const Cudart &Runtime, void **Handle, const void *Wrapper);
+  ~Module();
+
+  /// The same for all GPUs of one arch.
+  Home &home(Arch GPU);
+  /// Gives back what the homes have registered with cudart.
+  void releaseHomes();
+
+  const Cudart &Runtime;
+  void **const Handle;
+  const void *const Fatbinary;
+  std::vector<Symbol> Symbols;
+
+private:
+  std::mutex Mutex;
+  std::map<Arch, std::unique_ptr<Home>> Homes;
+};
+
+class Registry {
+public:
+  struct Definition {
+    std::shared_ptr<Module> Owner;
+    Module::Symbol Symbol;
+  };
+
+  void add(const Cudart &Runtime, void **Handle, const void *Wrapper);
+  void addSymbol(void **Handle, Module::Symbol Symbol);
+  std::shared_ptr<Module> remove(void **Handle);
+  std::shared_ptr<Module> module(void **Handle);
+  std::vector<std::shared_ptr<Module>> modules();
+
+  /// In the order of registration. A template can have several.
+  llvm::SmallVector<Definition, 1> find(const Cudart &Runtime,
+                                        const void *Host);
+
+  /// Makes a stand-in or a cudaKernel_t another name of the kernel \p Stub.
+  void addAlias(const void *Alias, const void *Stub, bool IsStandIn);
+  void removeAlias(const void *Alias);
+  /// The program's own name for a stand-in; anything else is returned as it is.
+  const void *original(const void *Handle);
+
+private:
+  struct Place {
+    Module *Owner;
+    size_t Index;
+  };
+  struct Alias {
+    const void *Stub;
+    bool IsStandIn;
+  };
+  void updateIndex();
+
+  std::mutex Mutex;
+  std::vector<std::shared_ptr<Module>> Modules;
+  llvm::DenseMap<const void *, llvm::SmallVector<Place, 1>> Index;
+  bool IndexIsStale = false;
+  llvm::DenseMap<const void *, Alias> Aliases;
+};
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,39 @@
+#include "StandIn.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+StandIn::StandIn(const Cudart &Runtime, const Image &Code,
+                 ArrayRef<std::string> Kernels, ArrayRef<Variable> Variables)
+    : Runtime(Runtime), Fatbinary(writeFatbinary(Code)) {
+  Wrapper.Fatbinary = Fatbinary.data();
+  Handle = Runtime.RegisterFatBinary(&Wrapper);
+  // A name's own storage is unique and stable, so it serves as its address.
+  auto Intern = [&](StringRef Name, const void *Address = nullptr) {
+    auto &Entry = *Symbols.try_emplace(Name).first;
+    Entry.second = Address ? Address : Entry.getKeyData();
+    return const_cast<char *>(Entry.getKeyData());
+  };
+  for (const std::string &Kernel : Kernels) {
+    char *Name = Intern(Kernel);
+    Runtime.RegisterFunction(Handle, Name, Name, Name, -1, nullptr, nullptr,
+                             nullptr, nullptr, nullptr);
+  }
+  for (const auto &[Info, ManagedPointer] : Variables) {
+    char *Name = Intern(Info.Name, ManagedPointer);
+    if (ManagedPointer)
+      Runtime.RegisterManagedVar(Handle, ManagedPointer, Name, Name, 0,
+                                 Info.Size, Info.Constant, 0);
+    else
+      Runtime.RegisterVar(Handle, Name, Name, Name, 0, Info.Size, Info.Constant,
+                          0);
+  }
+  Runtime.RegisterFatBinaryEnd(Handle);
+}
+
+StandIn::~StandIn() { Runtime.UnregisterFatBinary(Handle); }
+
+const void *StandIn::find(StringRef Name) const { return Symbols.lookup(Name); }
+
+} // namespace jitspec

@@ -1,0 +1,42 @@
+// The calls after which work is known to be done: the moments to read timings
+// and to load variants.
+
+#include "Context.h"
+#include "Process.h"
+
+using namespace jitspec;
+
+/// \p Stream is null for the whole device.
+template <class Fn> static cudaError_t synchronize(CUstream Stream, Fn Real) {
+  std::shared_ptr<Context> Where = process().knownContext();
+  if (!Where)
+    return Real();
+  StreamTracker::Snapshot Awaited = Where->Streams.snapshot(Stream);
+  cudaError_t Result = Real();
+  if (Result == cudaSuccess) {
+    StreamTracker::markFinished(Awaited);
+    Where->afterSynchronizing();
+  }
+  return Result;
+}
+
+JITSPEC_HOOK(cudaDeviceSynchronize) { return synchronize(nullptr, C.Real); }
+
+JITSPEC_HOOK(cudaStreamSynchronize, cudaStream_t Stream) {
+  return synchronize(resolveStream(Stream, C.PerThread),
+                     [&] { return C.Real(Stream); });
+}
+
+JITSPEC_HOOK(cudaStreamDestroy, cudaStream_t Stream) {
+  bool IsDefault =
+      !Stream || Stream == cudaStreamLegacy || Stream == cudaStreamPerThread;
+  if (std::shared_ptr<Context> Where =
+          IsDefault ? nullptr : process().knownContext())
+    Where->Streams.beforeDestroying(Stream);
+  return C.Real(Stream);
+}
+
+JITSPEC_HOOK(cudaDeviceReset) {
+  process().beforeReset();
+  return C.Real();
+}

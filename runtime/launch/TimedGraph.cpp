@@ -1,0 +1,97 @@
+#include "TimedGraph.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static bool ok(CUresult Result) { return Result == CUDA_SUCCESS; }
+
+std::optional<CUDA_KERNEL_NODE_PARAMS>
+retarget(CUgraphNode Node, CUfunction Function, Extent Grid) {
+  CUDA_KERNEL_NODE_PARAMS Params{};
+  if (!ok(driver().GraphKernelNodeGetParams(Node, &Params)))
+    return std::nullopt;
+  Params.func = Function;
+  Params.gridDimX = Grid.X;
+  Params.gridDimY = Grid.Y;
+  Params.gridDimZ = Grid.Z;
+  Params.kern = nullptr;
+  Params.ctx = nullptr;
+  return Params;
+}
+
+/// The nodes on one side of \p Node. Fails for any but ordinary edges.
+static std::optional<std::vector<CUgraphNode>>
+neighbours(decltype(Driver::GraphNodeGetDependencies) Query, CUgraphNode Node) {
+  size_t Count = 0;
+  if (!ok(Query(Node, nullptr, nullptr, &Count)))
+    return std::nullopt;
+  std::vector<CUgraphNode> Nodes(Count);
+  if (Count && !ok(Query(Node, Nodes.data(), nullptr, &Count)))
+    return std::nullopt;
+  return Nodes;
+}
+
+bool TimedGraph::surround(Node &N) {
+  const Driver &D = driver();
+  auto Before = neighbours(D.GraphNodeGetDependencies, N.Kernel);
+  auto After = neighbours(D.GraphNodeGetDependentNodes, N.Kernel);
+  auto Link = [&](CUgraphNode From, CUgraphNode To) {
+    return ok(D.GraphAddDependencies(Graph, &From, &To, nullptr, 1));
+  };
+  return Before && After &&
+         ok(D.GraphAddEventRecordNode(&N.Start, Graph, Before->data(),
+                                      Before->size(), Spare.Start)) &&
+         ok(D.GraphAddEventRecordNode(&N.Stop, Graph, &N.Kernel, 1,
+                                      Spare.Stop)) &&
+         Link(N.Start, N.Kernel) &&
+         all_of(*After, [&](CUgraphNode Next) { return Link(N.Stop, Next); });
+}
+
+std::unique_ptr<TimedGraph> TimedGraph::make(CUgraph Graph,
+                                             ArrayRef<CUgraphNode> Kernels,
+                                             uint64_t Flags, Stopwatch Spare) {
+  const Driver &D = driver();
+  auto Twin = std::make_unique<TimedGraph>();
+  Twin->Spare = Spare;
+  bool Good = ok(D.GraphClone(&Twin->Graph, Graph));
+  for (CUgraphNode Kernel : Kernels) {
+    Node &N = Twin->Nodes.emplace_back();
+    Good = Good && ok(D.GraphNodeFindInClone(&N.Kernel, Kernel, Twin->Graph)) &&
+           Twin->surround(N);
+  }
+  if (Good && ok(D.GraphInstantiate(&Twin->Exec, Twin->Graph, Flags)))
+    return Twin;
+  Twin->destroy();
+  return nullptr;
+}
+
+void TimedGraph::destroy() {
+  if (Exec)
+    driver().GraphExecDestroy(std::exchange(Exec, nullptr));
+  if (Graph)
+    driver().GraphDestroy(std::exchange(Graph, nullptr));
+}
+
+bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid,
+                     std::optional<Stopwatch> Watch) {
+  const Driver &D = driver();
+  Node &N = Nodes[Index];
+  if (N.Function != Function) {
+    auto Params = retarget(N.Kernel, Function, Grid);
+    if (!Params ||
+        !ok(D.GraphExecKernelNodeSetParams(Exec, N.Kernel, &*Params)))
+      return false;
+    N.Function = Function;
+  }
+  Stopwatch Events = Watch.value_or(Spare);
+  return std::exchange(N.Timing, Events.Stop) == Events.Stop ||
+         (ok(D.GraphExecEventRecordNodeSetEvent(Exec, N.Start, Events.Start)) &&
+          ok(D.GraphExecEventRecordNodeSetEvent(Exec, N.Stop, Events.Stop)));
+}
+
+bool TimedGraph::launch(CUstream Stream) {
+  return ok(driver().GraphLaunch(Exec, Stream));
+}
+
+} // namespace jitspec

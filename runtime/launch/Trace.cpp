@@ -1,0 +1,56 @@
+#include "Trace.h"
+#include "Json.h"
+#include "llvm/Demangle/Demangle.h"
+#include <nvtx3/nvToolsExt.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace jitspec {
+
+static constexpr size_t MaxEvents = 100'000;
+
+Trace::Span::Span(Trace &Owner, StringRef Action, StringRef Subject)
+    : Owner(Owner), Action(Action), Subject(Subject),
+      Range(
+          nvtxRangeStartA(("jitspec " + Action + " " + Subject).str().c_str())),
+      Thread(gettid()), Start(std::chrono::steady_clock::now()) {}
+
+Trace::Span::~Span() {
+  nvtxRangeEnd(Range);
+  if (Owner.File.empty())
+    return;
+  using Microseconds = std::chrono::duration<double, std::micro>;
+  json::Object Event{
+      {"name", encode(Action.str() + " " + demangle(Subject))},
+      {"cat", Action.str()},
+      {"ph", "X"},
+      {"pid", getpid()},
+      {"tid", Thread},
+      {"ts", Microseconds(Start.time_since_epoch()).count()},
+      {"dur", Microseconds(std::chrono::steady_clock::now() - Start).count()}};
+  std::lock_guard Lock(Owner.Mutex);
+  if (Owner.Events.size() < MaxEvents)
+    Owner.Events.push_back(std::move(Event));
+}
+
+Error Trace::write() {
+  if (File.empty())
+    return Error::success();
+  std::string Path = File;
+  if (size_t At = Path.find("%p"); At != std::string::npos)
+    Path.replace(At, 2, std::to_string(getpid()));
+  std::lock_guard Lock(Mutex);
+  std::error_code Problem;
+  raw_fd_ostream OS(Path, Problem);
+  if (!Problem) {
+    OS << json::Value(json::Object{{"traceEvents", json::Array(Events)}})
+       << '\n';
+    OS.flush();
+    Problem = OS.error();
+    OS.clear_error();
+  }
+  return Problem ? createFileError(Path, Problem) : Error::success();
+}
+
+} // namespace jitspec

@@ -1,0 +1,45 @@
+#include "Translate.h"
+#include "Home.h"
+#include "Process.h"
+#include "ThreadState.h"
+
+namespace jitspec {
+
+KernelInstance *findKernel(const Cudart &Runtime, const void *Handle) {
+  ThreadState::View *V = ThreadState::enter(Runtime);
+  return V ? V->kernel(Runtime, Handle) : nullptr;
+}
+
+const void *translateKernel(const Cudart &Runtime, const void *Handle) {
+  KernelInstance *Kernel = findKernel(Runtime, Handle);
+  return Kernel ? Kernel->generic(Handle) : Handle;
+}
+
+TranslatedSymbol translateSymbol(const Cudart &Runtime, const void *Symbol) {
+  ThreadState::View *V = ThreadState::enter(Runtime);
+  if (!V)
+    return {Symbol};
+  auto Definitions = process().Modules.find(Runtime, Symbol);
+  if (Definitions.empty() ||
+      Definitions[0].Symbol.Kind == Module::SymbolKind::Kernel)
+    return {Symbol};
+  Context &Where = V->context();
+  if (Definitions.size() > 1)
+    for (const Registry::Definition &D : Definitions)
+      D.Owner->home(Where.GPU).constants().lose(D.Symbol.Name);
+
+  Home &Origin = Definitions[0].Owner->home(Where.GPU);
+  llvm::StringRef Name = Definitions[0].Symbol.Name;
+  Origin.constants().useIn(Where.ID);
+  const void *StandIn = Origin.variable(Name);
+  return {StandIn ? StandIn : Symbol, &Origin.constants(), Name};
+}
+
+const void *translateEscapingSymbol(const Cudart &Runtime, const void *Symbol) {
+  TranslatedSymbol Result = translateSymbol(Runtime, Symbol);
+  if (Result.Tracked)
+    Result.Tracked->lose(Result.Name);
+  return Result.Symbol;
+}
+
+} // namespace jitspec

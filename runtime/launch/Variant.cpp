@@ -1,0 +1,110 @@
+#include "Variant.h"
+#include "AddressTable.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
+                  int(cudaLaunchAttributeCooperative) ==
+                      CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+              "launch attributes are passed to the driver as they are");
+
+bool Prototype::copyTo(CUfunction Other) const {
+  const Driver &D = driver();
+  for (CUfunction_attribute Name :
+       {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+        CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+        CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH}) {
+    int Wanted = 0, Present = 0;
+    if (D.FuncGetAttribute(&Wanted, Name, Function) == CUDA_SUCCESS &&
+        D.FuncGetAttribute(&Present, Name, Other) == CUDA_SUCCESS &&
+        Wanted != Present &&
+        D.FuncSetAttribute(Other, Name, Wanted) != CUDA_SUCCESS)
+      return false;
+  }
+  return Other == Function || Epoch == 1 ||
+         D.FuncSetCacheConfig(Other, CacheConfig) == CUDA_SUCCESS;
+}
+
+Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
+                                                 CompiledCode Code,
+                                                 const CompileRequest &Request,
+                                                 ArrayRef<uint64_t> Addresses,
+                                                 std::string Key) {
+  if (Error E = bindAddresses(Code, Addresses))
+    return E;
+  const Driver &D = driver();
+  auto V = std::make_unique<Variant>(Original, nullptr);
+  V->Key = std::move(Key);
+  V->Merge = BlockMerge::of(Request.Recipe, Request.Assumed);
+  CUresult Result = D.ModuleLoadData(&V->Module, Code.Bytes.c_str());
+  if (Result == CUDA_SUCCESS)
+    Result =
+        D.ModuleGetFunction(&V->Function, V->Module, Request.Kernel.c_str());
+  // Were it left to the first launch, that launch could wait for ever.
+  if (Result == CUDA_SUCCESS)
+    Result = D.FuncLoad(V->Function);
+  if (Result == CUDA_SUCCESS)
+    return V;
+  V->unload();
+  return checkDriver(Result, "loading a variant");
+}
+
+void Variant::unload() {
+  if (Module)
+    driver().ModuleUnload(std::exchange(Module, nullptr));
+}
+
+static bool isCooperative(const Launch &L) {
+  return any_of(L.Attributes, [](const cudaLaunchAttribute &A) {
+    return A.id == cudaLaunchAttributeCooperative && A.val.cooperative;
+  });
+}
+
+bool Variant::accepts(const Launch &L) {
+  uint64_t Threads = uint64_t(L.Block.X) * L.Block.Y * L.Block.Z;
+  if (Threads > uint64_t(Original.MaxThreads) || L.SharedBytes > INT32_MAX ||
+      (Merge.Factor > 1 && !L.Attributes.empty()))
+    return false;
+  if (uint32_t Wanted = Original.Epoch; Epoch != Wanted) {
+    if (!Original.copyTo(Function))
+      return false;
+    Epoch = Wanted;
+  }
+  auto GridIsResident = [&](CUfunction F) {
+    int Blocks = 0;
+    driver().OccupancyMaxActiveBlocks(&Blocks, F, static_cast<int>(Threads),
+                                      L.SharedBytes);
+    return uint64_t(L.Grid.X) * L.Grid.Y * L.Grid.Z <=
+           uint64_t(Blocks) * Original.Multiprocessors;
+  };
+  return !isCooperative(L) ||
+         (GridIsResident(Original.Function) && GridIsResident(Function));
+}
+
+bool Variant::launch(const Launch &L) {
+  if (!accepts(L))
+    return false;
+  Extent Grid = grid(L);
+  CUlaunchConfig Config{
+      Grid.X,
+      Grid.Y,
+      Grid.Z,
+      L.Block.X,
+      L.Block.Y,
+      L.Block.Z,
+      static_cast<unsigned>(L.SharedBytes),
+      L.Stream,
+      reinterpret_cast<CUlaunchAttribute *>(
+          const_cast<cudaLaunchAttribute *>(L.Attributes.data())),
+      static_cast<unsigned>(L.Attributes.size())};
+  return driver().LaunchKernelEx(&Config, Function, L.Args, nullptr) ==
+         CUDA_SUCCESS;
+}
+
+} // namespace jitspec

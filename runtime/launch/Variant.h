@@ -1,0 +1,62 @@
+// A loaded variant, launched through the driver. It accepts no launch that the
+// generic kernel would refuse. When it declines one, nothing has happened and
+// no error is pending, so the caller just launches the generic kernel through
+// cudart, which gives the stock build's answer.
+
+#ifndef JITSPEC_LAUNCH_VARIANT_H
+#define JITSPEC_LAUNCH_VARIANT_H
+
+#include "Driver.h"
+#include "Launch.h"
+#include "Recipes.h"
+#include "Request.h"
+#include <atomic>
+
+namespace jitspec {
+
+/// What the program has asked of a kernel, which its variants must follow.
+struct Prototype {
+  CUfunction Function = nullptr;
+  int MaxThreads = 0, Multiprocessors = 0;
+  std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.
+  std::atomic<CUfunc_cache> CacheConfig = CU_FUNC_CACHE_PREFER_NONE;
+
+  /// Gives \p Other the same attributes.
+  bool copyTo(CUfunction Other) const;
+};
+
+class Variant {
+public:
+  /// Waits for every running kernel.
+  static llvm::Expected<std::unique_ptr<Variant>>
+  load(const Prototype &Original, CompiledCode Code,
+       const CompileRequest &Request, llvm::ArrayRef<uint64_t> Addresses,
+       std::string Key);
+
+  /// Wraps a function that is loaded already.
+  Variant(const Prototype &Original, CUfunction Function)
+      : Original(Original), Function(Function) {}
+
+  bool accepts(const Launch &L);
+  bool launch(const Launch &L);
+
+  /// Its context must be current, and nothing may use it any more.
+  void unload();
+
+  /// The grid with which its function does the work of \p L.
+  Extent grid(const Launch &L) const { return Merge.shrink(L.Grid); }
+  CUfunction function() const { return Function; }
+  const std::string &key() const { return Key; }
+
+private:
+  const Prototype &Original;
+  CUfunction Function;
+  CUmodule Module = nullptr;
+  BlockMerge Merge;
+  std::atomic<uint32_t> Epoch = 0;
+  std::string Key;
+};
+
+} // namespace jitspec
+
+#endif
