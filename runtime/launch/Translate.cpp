@@ -15,6 +15,18 @@ const void *translateKernel(const Cudart &Runtime, const void *Handle) {
   return Kernel ? Kernel->generic(Handle) : Handle;
 }
 
+std::optional<std::string> currentVariantKey(const void *Stub) {
+  if (std::shared_ptr<Context> Where = process().knownContext())
+    for (const std::shared_ptr<Module> &M : process().Modules.modules())
+      if (std::shared_ptr<KernelInstance> Kernel =
+              Where->kernel(M->Runtime, Stub)) {
+        Kernel->prepare(nullptr);
+        return Kernel->specializer() ? Kernel->specializer()->chosenKey()
+                                     : std::nullopt;
+      }
+  return std::nullopt;
+}
+
 TranslatedSymbol translateSymbol(const Cudart &Runtime, const void *Symbol) {
   ThreadState::View *V = ThreadState::enter(Runtime);
   if (!V)

@@ -16,6 +16,10 @@ class KernelInstance;
 KernelInstance *findKernel(const Cudart &Runtime, const void *Handle);
 const void *translateKernel(const Cudart &Runtime, const void *Handle);
 
+/// The cache key of the variant last chosen for a kernel in the current
+/// context.
+std::optional<std::string> currentVariantKey(const void *Stub);
+
 struct TranslatedSymbol {
   const void *Symbol;
   Constants *Tracked = nullptr; ///< Null if it is not a variable of ours.
