@@ -54,7 +54,8 @@ constexpr NvccOption Table[] = {
     {"ftz", "ftz", Takes::Choice, "-fno-gpu-flush-denormals-to-zero", "false"},
     {"fmad", "fmad", Takes::Choice, "", "true"},
     {"fmad", "fmad", Takes::Choice, "-Xarch_device -ffp-contract=off", "false"},
-    // These allow less precision, and never require it.
+    // These allow something, and never require it.
+    {"restrict", "restrict", Takes::Nothing, ""},
     {"prec-div", "prec-div", Takes::Value, ""},
     {"prec-sqrt", "prec-sqrt", Takes::Value, ""},
 

@@ -13,16 +13,11 @@ target_include_directories(jitspec-linker-wrapper SYSTEM PRIVATE
   "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(jitspec-linker-wrapper PRIVATE
   jitspec-wrapper-common LLVM)
+add_dependencies(jitspec-linker-wrapper jitspec-hooks jitspec-runtime)
 
 # A folder in which `g++ -B` finds us instead of the linker.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/jitspec/ld")
 foreach(Name IN ITEMS ld ld.bfd ld.gold ld.lld ld.mold)
   file(CREATE_LINK ../../../bin/jitspec-linker-wrapper
     "${PROJECT_BINARY_DIR}/lib/jitspec/ld/${Name}" SYMBOLIC)
-endforeach()
-
-foreach(Linked IN ITEMS jitspec-hooks jitspec-runtime)
-  if(TARGET ${Linked})
-    add_dependencies(jitspec-linker-wrapper ${Linked})
-  endif()
 endforeach()
