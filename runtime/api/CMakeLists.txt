@@ -1,4 +1,17 @@
-add_library(jitspec-runtime SHARED Version.cpp)
+# What the C API shares with the jitspec command.
+add_library(jitspec-client OBJECT Client.cpp WarmPlan.cpp Warming.cpp)
+target_include_directories(jitspec-client PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(jitspec-client PUBLIC jitspec-launch)
+
+add_library(jitspec-runtime SHARED
+  ApiSupport.cpp
+  CacheAPI.cpp
+  KernelAPI.cpp
+  LoadedKernel.cpp
+  SourceAPI.cpp
+  $<TARGET_OBJECTS:jitspec-client>)
+target_include_directories(jitspec-runtime PUBLIC
+  "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 # Nothing in the library calls the hooks, so their archive goes in whole.
 target_link_libraries(jitspec-runtime PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,jitspec-launch>" LLVMSupport LLVMDemangle)
@@ -10,3 +23,9 @@ set_target_properties(jitspec-runtime PROPERTIES
   OUTPUT_NAME jitspec
   SOVERSION 1
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
+
+file(GLOB Headers CONFIGURE_DEPENDS
+  RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" include/jitspec/*)
+foreach(Header IN LISTS Headers)
+  configure_file(${Header} "${PROJECT_BINARY_DIR}/${Header}" COPYONLY)
+endforeach()

@@ -8,6 +8,30 @@ using namespace llvm;
 
 namespace jitspec {
 
+void writeJson(json::OStream &Out, const ListedEntry &Listed) {
+  const EntrySummary &E = Listed.Summary;
+  Out.object([&] {
+    Out.attribute("key", StringRef(E.Key));
+    Out.attribute("name", StringRef(E.Name));
+    Out.attribute("from", encode(E.From));
+    Out.attribute("arch", E.GPU.str());
+    Out.attribute("kind", encode(E.Kind));
+    Out.attribute("facts", StringRef(E.FactsText));
+    Out.attribute("recipe", StringRef(E.Recipe));
+    Out.attribute("compile_us", E.CompileMicroseconds);
+    Out.attribute("size", Listed.Size);
+    Out.attribute("last_used", Listed.LastUsed);
+    Out.attribute("read_only", !Listed.Folder->writable());
+  });
+}
+
+json::Value describeAsJson(const Entry &E) {
+  json::Value Result = encode(E.Summary), Details = encode(E.Details);
+  for (auto &[Name, Member] : *Details.getAsObject())
+    Result.getAsObject()->try_emplace(Name, std::move(Member));
+  return Result;
+}
+
 Error checkFolders(const Cache &Store) {
   for (const CacheFolder &Folder : Store.folders())
     if (Error E = Folder.check().takeError())
@@ -63,11 +87,18 @@ std::vector<ListedEntry> listEntries(const Cache &Store) {
   return Entries;
 }
 
+Error checkKeySyntax(StringRef Prefix) {
+  if (!Prefix.empty() && Prefix.size() <= 32 && all_of(Prefix, isHexDigit))
+    return Error::success();
+  return createStringError(std::make_error_code(std::errc::invalid_argument),
+                           "'" + Prefix +
+                               "' is not a key, which is up to 32 hex digits");
+}
+
 Expected<std::optional<std::string>> completeKey(const Cache &Store,
                                                  StringRef Prefix) {
-  if (Prefix.empty() || Prefix.size() > 32 || !all_of(Prefix, isHexDigit))
-    return makeError("'" + Prefix + "' is not a key, which is up to 32 hex " +
-                     "digits");
+  if (Error E = checkKeySyntax(Prefix))
+    return E;
   std::string Lower = Prefix.lower();
   std::set<std::string> Keys;
   for (const CacheFolder &Folder : Store.folders()) {
@@ -89,14 +120,15 @@ Expected<std::optional<std::string>> completeKey(const Cache &Store,
   return *Keys.begin();
 }
 
-Expected<Entry> lookUpEntry(const Cache &Store, StringRef Prefix) {
+Expected<Entry> lookUpEntry(const Cache &Store, StringRef Prefix,
+                            bool CountsAsUse) {
   Expected<std::optional<std::string>> Key = completeKey(Store, Prefix);
   if (!Key)
     return Key.takeError();
   auto Absent = std::make_error_code(std::errc::no_such_file_or_directory);
   if (!*Key)
     return createStringError(Absent, "no entry has the key '" + Prefix + "'");
-  if (std::optional<Entry> Found = Store.findEntry(**Key))
+  if (std::optional<Entry> Found = Store.findEntry(**Key, CountsAsUse))
     return std::move(*Found);
   return createStringError(Absent, "the entry " + **Key +
                                        " is unusable; `jitspec cache verify` "

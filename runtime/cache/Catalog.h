@@ -14,11 +14,19 @@ struct ListedEntry {
   int64_t LastUsed = 0; ///< Seconds since 1970.
 };
 
+/// One object, as `jitspec cache list --json` and the C API give it.
+void writeJson(llvm::json::OStream &Out, const ListedEntry &Listed);
+/// All but the code, as `jitspec cache show --json` and the C API give it.
+llvm::json::Value describeAsJson(const Entry &E);
+
 /// Fails, where the runtime would only warn, if a folder cannot be used.
 llvm::Error checkFolders(const Cache &Store);
 
 /// Every entry with a sound head, once, in the order of their keys.
 std::vector<ListedEntry> listEntries(const Cache &Store);
+
+/// Fails with invalid_argument unless \p Prefix could start a key.
+llvm::Error checkKeySyntax(llvm::StringRef Prefix);
 
 /// The key that starts with \p Prefix, or nothing. Several are an error.
 llvm::Expected<std::optional<std::string>> completeKey(const Cache &Store,
@@ -26,7 +34,8 @@ llvm::Expected<std::optional<std::string>> completeKey(const Cache &Store,
 
 /// The entry whose key starts with \p Prefix. Its absence has the error code
 /// no_such_file_or_directory.
-llvm::Expected<Entry> lookUpEntry(const Cache &Store, llvm::StringRef Prefix);
+llvm::Expected<Entry> lookUpEntry(const Cache &Store, llvm::StringRef Prefix,
+                                  bool CountsAsUse = false);
 
 /// Checks the checksums of a record, and that it is what its name says.
 llvm::Error verifyRecord(const RecordName &Name, llvm::StringRef Bytes);

@@ -72,6 +72,13 @@ struct Entry {
   std::string PTX; ///< Empty if the code itself is PTX.
   std::string IR;
 
+  /// Each is empty if the entry has none.
+  llvm::StringRef cubin() const {
+    return Summary.Kind == CodeKind::Cubin ? llvm::StringRef(Code) : "";
+  }
+  llvm::StringRef ptx() const {
+    return Summary.Kind == CodeKind::PTX ? Code : PTX;
+  }
   CompiledCode compiledCode() const {
     return {Summary.Kind, Code, Summary.CompileMicroseconds};
   }

@@ -130,13 +130,10 @@ Expected<Arch> cubinArch(StringRef Cubin) {
   return Arch{SM};
 }
 
-Expected<Entry> adoptCubin(StringRef Cubin, StringRef Name,
-                           const SourceRequest *MadeFrom) {
+Expected<Entry> adoptCubin(const SourceRequest &Request, StringRef Cubin) {
   Expected<Arch> Target = cubinArch(Cubin);
   if (!Target)
     return Target.takeError();
-  SourceRequest Itself{Language::Cubin, Name.str(), Cubin.str(), *Target};
-  const SourceRequest &Request = MadeFrom ? *MadeFrom : Itself;
   if (Error E = Request.check())
     return E;
   if (!sassRunsOn(*Target, Request.GPU))

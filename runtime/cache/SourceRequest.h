@@ -33,10 +33,9 @@ struct SourceRequest {
 std::string writeSourceRequest(const SourceRequest &Request);
 llvm::Expected<SourceRequest> readSourceRequest(llvm::StringRef Bytes);
 
-/// Makes an entry of a cubin that was compiled elsewhere: the entry that
-/// \p MadeFrom would give, or without that one keyed by the cubin itself.
-llvm::Expected<Entry> adoptCubin(llvm::StringRef Cubin, llvm::StringRef Name,
-                                 const SourceRequest *MadeFrom = nullptr);
+/// The entry that \p Request would give, with a cubin compiled elsewhere.
+llvm::Expected<Entry> adoptCubin(const SourceRequest &Request,
+                                 llvm::StringRef Cubin);
 
 bool isCubin(llvm::StringRef Bytes);
 /// Fails unless \p Cubin is a whole ELF file for an NVIDIA GPU.

@@ -1,4 +1,5 @@
 #include "Settings.h"
+#include "ByteCounts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <cstdlib>
@@ -115,6 +116,11 @@ Settings::fromEnvironment(function_ref<void(const std::string &)> Warn) {
   read("JITSPEC_" Name, Result.Member, Default, Warn);
 #include "Settings.def"
   return Result;
+}
+
+std::optional<uint64_t> parseByteCount(StringRef Text) {
+  ByteCount Count;
+  return parse(Text, Count) ? std::optional(Count.Bytes) : std::nullopt;
 }
 
 std::string settingsHelp() {

@@ -1,4 +1,6 @@
-# hiredis is linked statically, so that the worker runs wherever CUDA does.
+# Libraries are linked statically, so that the worker runs wherever CUDA does.
+find_library(JITSPEC_STATIC_ZLIB libz.a REQUIRED)
+find_library(JITSPEC_STATIC_ZSTD libzstd.a REQUIRED)
 find_path(JITSPEC_HIREDIS_INCLUDE hiredis/hiredis.h REQUIRED)
 find_library(JITSPEC_HIREDIS NAMES libhiredis.a hiredis REQUIRED)
 
@@ -28,7 +30,9 @@ target_compile_definitions(jitspec-worker PRIVATE
   JITSPEC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jitspec-worker PRIVATE
   jitspec-compiler jitspec-cuda-headers jitspec-program-file jitspec-supplier
-  ${WorkerLLVM} ${CMAKE_DL_LIBS})
+  ${WorkerLLVM} ${CMAKE_DL_LIBS}
+  # Whole, so that they win over the shared libraries that LLVM names.
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,${JITSPEC_STATIC_ZLIB},${JITSPEC_STATIC_ZSTD}>")
 # A process is started for every job. At a fixed address, it need not relocate
 # LLVM's tables each time.
 target_link_options(jitspec-worker PRIVATE -no-pie)

@@ -26,7 +26,6 @@ namespace jitspec {
 namespace {
 
 struct NvrtcLibrary {
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a name.
 #define DECLARE(Name) decltype(&::Name) Name = nullptr;
   FOR_EACH_NVRTC_FUNCTION(DECLARE)
 #undef DECLARE

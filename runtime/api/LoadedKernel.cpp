@@ -1,0 +1,232 @@
+#include "LoadedKernel.h"
+#include "AddressTable.h"
+#include "ApiSupport.h"
+#include "Errors.h"
+#include "Recipes.h"
+#include <thread>
+
+using namespace llvm;
+
+namespace jitspec {
+
+LoadedKernel::LoadedKernel(SavedKernel Kernel)
+    : Saved(std::move(Kernel)),
+      Interface(Saved.Interface.value_or(KernelInterface())),
+      ArchText(Saved.Target.str()),
+      FactsText(Saved.Assumed.empty()
+                    ? ""
+                    : describe(Saved.Assumed, &Interface.Kernel)),
+      Addresses(Interface.Variables.size()) {
+  for (const VariableInfo &Variable : Interface.Variables) {
+    Names.push_back(Variable.Name.c_str());
+    Sizes.push_back(Variable.Size);
+  }
+  Info = {Saved.Name.c_str(), ArchText.c_str(), FactsText.c_str(),
+          Names.size(),       Names.data(),     Sizes.data()};
+}
+
+/// Unlike a context's handle, its ID is never used again after a reset.
+static std::optional<unsigned long long> currentContextID() {
+  unsigned long long ID = 0;
+  if (driver().CtxGetId(nullptr, &ID) != CUDA_SUCCESS)
+    return std::nullopt;
+  return ID;
+}
+
+LoadedKernel::~LoadedKernel() {
+  // The module of a context that is gone went with it.
+  if (Module && currentContextID() == ContextID)
+    driver().ModuleUnload(Module);
+}
+
+Error LoadedKernel::bind(StringRef Variable, CUdeviceptr Address, size_t Size) {
+  std::lock_guard Lock(Mutex);
+  if (Module)
+    return apiError(JITSPEC_ERROR_INVALID_ARGUMENT,
+                    "variables are bound before the kernel is loaded");
+  size_t Index = find(Names, Variable) - Names.begin();
+  if (Index == Names.size())
+    return apiError(JITSPEC_ERROR_NOT_FOUND,
+                    Saved.Name + " uses no variable '" + Variable + "'");
+  if (Size < Sizes[Index])
+    return apiError(JITSPEC_ERROR_INVALID_ARGUMENT,
+                    "the variable '" + Variable + "' needs " +
+                        Twine(Sizes[Index]) + " bytes, not " + Twine(Size));
+  Addresses[Index] = Address;
+  return Error::success();
+}
+
+Error LoadedKernel::checkBindings() const {
+  for (auto [Name, Address] : zip(Names, Addresses))
+    if (!Address)
+      return apiError(JITSPEC_ERROR_INVALID_ARGUMENT,
+                      Saved.Name + " uses the variable '" + Name +
+                          "'; give its address with jitspec_kernel_bind");
+  return Error::success();
+}
+
+Error LoadedKernel::checkDevice() const {
+  CUdevice Device;
+  int Major = 0, Minor = 0;
+  if (Error E = checkDriver(driver().CtxGetDevice(&Device), "cuCtxGetDevice"))
+    return E;
+  driver().DeviceGetAttribute(
+      &Major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, Device);
+  driver().DeviceGetAttribute(
+      &Minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, Device);
+  Arch GPU{static_cast<unsigned>(Major * 10 + Minor)};
+  if (sassRunsOn(Saved.Target, GPU))
+    return Error::success();
+  return apiError(JITSPEC_ERROR_WRONG_ARCH,
+                  Saved.Name + " was saved for " + ArchText +
+                      ", and cannot run on this " + GPU.str() + " GPU");
+}
+
+Expected<CUfunction> LoadedKernel::load() {
+  std::lock_guard Lock(Mutex);
+  std::optional<unsigned long long> Current = currentContextID();
+  if (!Current)
+    return makeError(
+        driver().Present
+            ? "there is no current CUDA context; call cudaSetDevice first"
+            : "there is no CUDA driver");
+  if (Module && Current != ContextID)
+    return makeError(
+        Saved.Name +
+        " is loaded in another context; open it again for this one");
+  if (Module)
+    return Function;
+
+  if (Error E = checkDevice())
+    return E;
+  if (Error E = checkBindings())
+    return E;
+  CompiledCode Code{CodeKind::Cubin, Saved.Cubin};
+  if (Error E = bindAddresses(Code, Addresses))
+    return E;
+  CUmodule Loaded = nullptr;
+  if (Error E = checkDriver(driver().ModuleLoadData(&Loaded, Code.Bytes.data()),
+                            "loading " + Saved.Name))
+    return E;
+  if (Error E = checkDriver(
+          driver().ModuleGetFunction(&Function, Loaded, Saved.Name.c_str()),
+          "finding " + Saved.Name)) {
+    driver().ModuleUnload(Loaded);
+    return E;
+  }
+  Module = Loaded;
+  ContextID = *Current;
+  return Function;
+}
+
+Error LoadedKernel::wrongFacts(const Twine &Instead) const {
+  return apiError(JITSPEC_ERROR_WRONG_FACTS,
+                  Saved.Name + " assumes " + FactsText + ", but " + Instead);
+}
+
+static uint64_t valueOf(const auto &Field, void **Arguments) {
+  uint64_t Value = 0;
+  std::memcpy(&Value,
+              static_cast<char *>(Arguments[Field.Param]) + Field.Offset,
+              Field.Size);
+  return Value;
+}
+
+static Extent toExtent(const unsigned (&Size)[3]) {
+  return {Size[0], Size[1], Size[2]};
+}
+
+static bool holds(Extent Fact, Extent Actual) {
+  return (!Fact.X || Fact.X == Actual.X) && (!Fact.Y || Fact.Y == Actual.Y) &&
+         (!Fact.Z || Fact.Z == Actual.Z);
+}
+
+Error LoadedKernel::checkArguments(const jitspec_launch &Launch) const {
+  size_t Count = Interface.Kernel.ParamSizes.size();
+  if (Count && (!Launch.arguments ||
+                is_contained(ArrayRef(Launch.arguments, Count), nullptr)))
+    return apiError(JITSPEC_ERROR_INVALID_ARGUMENT,
+                    Saved.Name + " takes " + Twine(Count) + " arguments");
+  Facts Broken;
+  for (const FieldFact &Fact : Saved.Assumed.Fields)
+    if (uint64_t Value = valueOf(Fact, Launch.arguments);
+        (Value & Fact.Mask) != Fact.Bits)
+      Broken.Fields.push_back({Fact.Param, Fact.Offset, Fact.Size,
+                               FieldFact::fullMask(Fact.Size), Value});
+  if (!holds(Saved.Assumed.Block, toExtent(Launch.block)))
+    Broken.Block = toExtent(Launch.block);
+  if (!holds(Saved.Assumed.Grid, toExtent(Launch.grid)))
+    Broken.Grid = toExtent(Launch.grid);
+  if (Broken.empty())
+    return Error::success();
+  return wrongFacts("the launch has " + describe(Broken, &Interface.Kernel));
+}
+
+Error LoadedKernel::checkDistinct(void **Arguments) const {
+  const KernelInfo &Kernel = Interface.Kernel;
+  // Written pointers come first, so each later one is compared with all those.
+  SmallVector<CUdeviceptr> Written;
+  for (uint32_t Index :
+       concat<const uint32_t>(Kernel.WrittenPointers, Kernel.ReadPointers)) {
+    const Field &Pointer = Kernel.Fields[Index];
+    CUdeviceptr Address = valueOf(Pointer, Arguments), Base = 0;
+    if (!Address)
+      continue;
+    if (driver().MemGetAddressRange(&Base, nullptr, Address) != CUDA_SUCCESS)
+      return wrongFacts("the allocation of arg" + Twine(Pointer.Param) +
+                        " is unknown");
+    if (is_contained(Written, Base))
+      return wrongFacts("arg" + Twine(Pointer.Param) +
+                        " shares its allocation");
+    if (is_contained(Kernel.WrittenPointers, Index))
+      Written.push_back(Base);
+  }
+  return Error::success();
+}
+
+Error LoadedKernel::checkConstants(CUstream Stream) {
+  std::unique_lock Lock(Mutex);
+  if (Error E = checkBindings())
+    return E;
+  std::vector<uint64_t> Bound = Addresses;
+  Lock.unlock();
+
+  CUstreamCaptureStatus Capture;
+  if (driver().StreamIsCapturing(Stream, &Capture) != CUDA_SUCCESS ||
+      Capture != CU_STREAM_CAPTURE_STATUS_NONE)
+    return wrongFacts(
+        "a constant cannot be checked on a stream that is being captured");
+  // A copy to the constant may still be queued.
+  while (driver().StreamQuery(Stream) == CUDA_ERROR_NOT_READY)
+    std::this_thread::yield();
+  for (const ConstantFact &Fact : Saved.Assumed.Constants) {
+    std::string Actual(Fact.Contents.Bytes.size(), '\0');
+    uint64_t Address = Bound[find(Names, Fact.Variable) - Names.begin()];
+    if (Error E = checkDriver(
+            driver().MemcpyDtoH(Actual.data(), Address, Actual.size()),
+            "reading " + Fact.Variable))
+      return E;
+    if (Actual != Fact.Contents.Bytes)
+      return wrongFacts(Fact.Variable + " has other contents");
+  }
+  return Error::success();
+}
+
+Expected<Extent> LoadedKernel::check(const jitspec_launch &Launch) {
+  if (is_contained(Launch.grid, 0) || is_contained(Launch.block, 0))
+    return apiError(
+        JITSPEC_ERROR_INVALID_ARGUMENT,
+        "every extent of the grid and the block must be at least 1");
+  if (Error E = checkArguments(Launch))
+    return E;
+  if (Saved.Assumed.Distinct)
+    if (Error E = checkDistinct(Launch.arguments))
+      return E;
+  if (!Saved.Assumed.Constants.empty())
+    if (Error E = checkConstants(Launch.stream))
+      return E;
+  return BlockMerge::of(Saved.Recipe, Saved.Assumed)
+      .shrink(toExtent(Launch.grid));
+}
+
+} // namespace jitspec
