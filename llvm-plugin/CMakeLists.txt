@@ -15,6 +15,7 @@ jitspec_library(jitspec-passes
     Managed.cpp
     Parameters.cpp
     PureVirtual.cpp
+    Relocatable.cpp
     Remarks.cpp
   USES jitspec-format)
 

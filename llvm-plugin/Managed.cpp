@@ -8,6 +8,7 @@
 
 #include "Managed.h"
 #include "Errors.h"
+#include "Relocatable.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Demangle/Demangle.h"
@@ -154,6 +155,7 @@ static Error lowerOnHost(GlobalVariable &V) {
     defineAccessor(*Accessor, *Record);
   }
 
+  dropUsedExternals(M);
   removeFromUsedLists(M, [&](Constant *C) { return C == &V; });
   if (Error E = removeFromInitializers(V))
     return E;

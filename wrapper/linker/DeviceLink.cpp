@@ -3,6 +3,7 @@
 #include "Backend.h"
 #include "Embedding.h"
 #include "Errors.h"
+#include "Relocatable.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
@@ -13,7 +14,6 @@
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Support/TimeProfiler.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 using namespace jitspec;
@@ -24,18 +24,6 @@ static void recordError(const DiagnosticInfo *Info, void *Message) {
   raw_string_ostream OS(*static_cast<std::string *>(Message));
   DiagnosticPrinterRawOStream Printer(OS);
   Info->print(Printer);
-}
-
-/// Clang lists the other files' kernels and variables that the host uses, to
-/// pull them out of archives. The host's symbols tell us that, and one of them
-/// may well be in a shared library.
-static void dropHostReferences(Module &M) {
-  GlobalVariable *List = M.getNamedGlobal("__clang_gpu_used_external");
-  if (!List)
-    return;
-  removeFromUsedLists(M, [&](Constant *C) { return C == List; });
-  List->removeDeadConstantUsers();
-  List->eraseFromParent();
 }
 
 static bool hasFullDebugInfo(const CodegenFlags &Flags) {
@@ -57,7 +45,8 @@ static Error linkBitcode(const DevicePlan &Plan, Module &Whole) {
         parseBitcodeFile({Part.Code->Bitcode, Part.Object}, Whole.getContext());
     if (!M)
       return withContext(Part.Object, M.takeError());
-    dropHostReferences(**M);
+    dropUsedExternals(**M);
+    reuniteRenamedStatics(**M);
     if (hasFullDebugInfo(Part.Code->Flags) && !hasFullDebugInfo(Plan.Flags))
       StripDebugInfo(**M);
     // A function for an older arch is compiled for the one at hand.
