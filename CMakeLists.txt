@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(utils/cmake/Subproject.cmake)
+  return()
+endif()
+
 # The plugin is loaded into this clang, so build with it unless told otherwise.
 if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   find_program(CMAKE_CXX_COMPILER clang++-22)
@@ -12,9 +17,15 @@ include(utils/cmake/Targets.cmake)
 
 foreach(Folder IN ITEMS
     runtime/format runtime/cache runtime/policy llvm-plugin runtime/compiler
-    runtime/worker runtime/launch runtime/api wrapper utils utils/benchmark
-    test)
+    runtime/worker runtime/launch runtime/api wrapper utils)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${Folder}/CMakeLists.txt")
     add_subdirectory(${Folder})
   endif()
 endforeach()
+include(utils/cmake/Install.cmake)
+
+option(JITSPEC_INCLUDE_TESTS "Build the tests and benchmarks" ON)
+if(JITSPEC_INCLUDE_TESTS)
+  add_subdirectory(utils/benchmark)
+  add_subdirectory(test)
+endif()
