@@ -1,22 +1,27 @@
 jitspec_library(jitspec-passes
   SOURCES
     ApplyFacts.cpp
+    CalledPointers.cpp
     CheckFacts.cpp
     ComputeManifest.cpp
     ContentHasher.cpp
     Demand.cpp
     DeviceModule.cpp
     Distinct.cpp
+    Effects.cpp
     Embedding.cpp
+    ExactMath.cpp
     Fields.cpp
     Flatten.cpp
     Hazards.cpp
     Isolate.cpp
     Managed.cpp
+    MergeBlocks.cpp
     Parameters.cpp
     PureVirtual.cpp
     Relocatable.cpp
     Remarks.cpp
+    Replaceable.cpp
   USES jitspec-format)
 
 add_library(JitSpecPlugin MODULE Plugin.cpp)

@@ -2,6 +2,7 @@
 // variables) is read from the module as it is embedded; what must be precise
 // (fields, weights) from the flattened kernels.
 
+#include "CalledPointers.h"
 #include "ContentHasher.h"
 #include "Distinct.h"
 #include "Embedding.h"
@@ -9,6 +10,9 @@
 #include "Flatten.h"
 #include "Hazards.h"
 #include "Isolate.h"
+#include "MergeBlocks.h"
+#include "Replaceable.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -66,9 +70,12 @@ static VariableInfo describeVariable(GlobalVariable &V) {
   return Info;
 }
 
+using FunctionSet = SmallPtrSet<const Function *, 4>;
+using LeakMap = DenseMap<const GlobalVariable *, FunctionSet>;
+
 /// The functions that do more with the address of \p V than read it. Null
 /// stands for an initializer.
-static void findLeaks(const Value &V, SmallPtrSetImpl<const Value *> &Leaks) {
+static void findLeaks(const Value &V, FunctionSet &Leaks) {
   for (const Use &U : V.uses()) {
     const User *By = U.getUser();
     if (isa<GEPOperator, AddrSpaceCastOperator>(By))
@@ -80,6 +87,14 @@ static void findLeaks(const Value &V, SmallPtrSetImpl<const Value *> &Leaks) {
   }
 }
 
+static bool leaks(const GlobalVariable &V, const GlobalSet &Reached,
+                  const LeakMap &Leaks) {
+  auto Found = Leaks.find(&V);
+  return Found != Leaks.end() && any_of(Found->second, [&](const Function *F) {
+           return !F || Reached.contains(F);
+         });
+}
+
 static std::string namesOf(ArrayRef<GlobalValue *> Globals) {
   std::string Names;
   for (GlobalValue *G : Globals)
@@ -87,11 +102,13 @@ static std::string namesOf(ArrayRef<GlobalValue *> Globals) {
   return Names;
 }
 
-/// Everything that is read from the module before it is flattened.
-static void describeReach(Module &M, Manifest &Result) {
+/// Everything that is read from the module before it is flattened. Returns the
+/// kernels whose one hazard is that they call through pointers.
+static StringSet<> describeReach(Module &M, Manifest &Result) {
   ContentHasher Hasher(M);
   ReferenceGraph Graph;
   HazardFinder Hazards;
+  StringSet<> Callers;
   for (Function &F : M) {
     if (!isKernel(F))
       continue;
@@ -99,6 +116,11 @@ static void describeReach(Module &M, Manifest &Result) {
     Info.Name = F.getName();
     GlobalSet Reached = Graph.reach({&F});
     Info.Hazards = Hazards.find(Reached);
+    if (Hazards.onlyCallsPointers(Reached))
+      Callers.insert(Info.Name);
+    for (GlobalValue *G : Reached)
+      if (isa<Function>(G) && isReplaceable(*cast<Function>(G)))
+        Info.Replaceables.push_back(G->getName().str());
 
     // Facts name these, so the hash must tell them apart.
     std::string Salt;
@@ -115,12 +137,39 @@ static void describeReach(Module &M, Manifest &Result) {
   std::string Managed;
   for (const VariableInfo &V : Result.Module.Variables)
     Managed += V.Managed ? 'm' : '-';
-  auto HashOf = [&](Unit What) {
-    SmallVector<GlobalValue *> Roots = rootsOf(M, What, Result.Kernels);
-    return Hasher.hash(Roots, namesOf(Roots) + Managed);
-  };
-  Result.Module.Hash = HashOf(Unit::Module);
-  Result.Module.HomeHash = HashOf(Unit::Home);
+  SmallVector<GlobalValue *> Roots = rootsOf(M, Unit::Home, Result.Kernels);
+  Result.Module.HomeHash = Hasher.hash(Roots, namesOf(Roots) + Managed);
+  // Code that is supplied at run time can name any function.
+  append_range(Roots, make_pointer_range(M));
+  Result.Module.Hash = Hasher.hash(Roots, namesOf(Roots) + Managed);
+  return Callers;
+}
+
+/// Takes off the kernel's list the variables for which a copy serves: those it
+/// turns out not to use, and immutable ones whose address it does not show.
+static void dropCopyable(const Module &M, const GlobalSet &Reached,
+                         const LeakMap &Leaks, KernelInfo &Info) {
+  std::string Dropped;
+  erase_if(Info.Variables, [&](const std::string &Name) {
+    auto *V = cast<GlobalVariable>(M.getNamedValue(Name));
+    bool Copy = isCopiedIntoVariant(*V)
+                    ? !leaks(*V, Reached, Leaks)
+                    : !isImmutable(*V) && !Reached.contains(V);
+    Dropped += Copy ? 'c' : '-';
+    return Copy;
+  });
+  Info.Hash = contentHash(Info.Hash + Dropped);
+}
+
+static void listCalledPointers(Function &Kernel, KernelInfo &Info) {
+  for (const CalledPointer &Pointer : findCalledPointers(Kernel)) {
+    auto Found = find_if(Info.Fields, [&](const Field &F) {
+      return F.Param == Pointer.Param && F.Offset == Pointer.Offset;
+    });
+    if (Found == Info.Fields.end() || Found->Size != 8)
+      return Info.CalledPointers.clear();
+    Info.CalledPointers.push_back(Found - Info.Fields.begin());
+  }
 }
 
 Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
@@ -132,39 +181,45 @@ Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
     if (isPinned(V))
       Result.Module.Variables.push_back(describeVariable(V));
   std::ranges::sort(Result.Module.Variables, {}, &VariableInfo::Name);
-  describeReach(*M, Result);
+  describeFunctions(*M, Result.Module);
+  StringSet<> Callers = describeReach(*M, Result);
 
   flattenKernels(*M);
   ReferenceGraph Graph;
-  StringMap<SmallPtrSet<const Value *, 4>> Leaks;
+  LeakMap Leaks;
   for (GlobalVariable &V : M->globals())
-    if (isPinned(V) && isCopiedIntoVariant(V)) {
+    if (isPinned(V) &&
+        (V.isConstant() || V.getAddressSpace() == ConstantSpace)) {
       V.removeDeadConstantUsers();
-      findLeaks(V, Leaks[V.getName()]);
+      findLeaks(V, Leaks[&V]);
     }
   for (KernelInfo &Info : Result.Kernels) {
     Function &Kernel = *M->getFunction(Info.Name);
     describeFields(Kernel, Info);
-    if (Info.Hazards.empty())
+    if (Info.Hazards.empty()) {
       findDistinctPointers(Kernel, Info);
+      Info.Mergeable = isMergeable(Kernel);
+    } else if (Callers.contains(Info.Name)) {
+      listCalledPointers(Kernel, Info);
+    }
     GlobalSet Reached = Graph.reach({&Kernel});
     for (GlobalValue *G : Reached)
       if (auto *F = dyn_cast<Function>(G))
         Info.Instructions += F->getInstructionCount();
-
-    // A copy of an immutable variable serves unless its address is seen.
-    std::string Copied;
-    erase_if(Info.Variables, [&](const std::string &Name) {
-      auto Found = Leaks.find(Name);
-      bool Copy = Found != Leaks.end() && !Found->second.contains(nullptr) &&
-                  none_of(Reached, [&](GlobalValue *G) {
-                    return Found->second.contains(G);
-                  });
-      Copied += Copy ? 'c' : '-';
-      return Copy;
-    });
-    Info.Hash = contentHash(Info.Hash + Copied);
+    dropCopyable(*M, Reached, Leaks, Info);
   }
+
+  // With its address, the host could write a constant unseen.
+  for (const KernelInfo &Info : Result.Kernels)
+    if (is_contained(Info.Hazards, Hazard::VariableInPlace))
+      for (const std::string &Name : Info.Variables)
+        Leaks[M->getNamedGlobal(Name)].insert(nullptr);
+  GlobalSet Live = Graph.reach(rootsOf(*M, Unit::Module, Result.Kernels));
+  for (VariableInfo &V : Result.Module.Variables)
+    if (leaks(*M->getNamedGlobal(V.Name), Live, Leaks)) {
+      V.Foldable = false;
+      V.Initial = {};
+    }
   std::ranges::sort(Result.Kernels, {}, &KernelInfo::Name);
   return Result;
 }

@@ -128,11 +128,10 @@ void DemandAnalysis::seed(const Instruction &I, const LoopInfo &Loops) {
     }
     return;
   case Instruction::Store:
-    // What goes into a local array will be read again, for who knows what.
-    if (isa<AllocaInst>(getUnderlyingObject(I.getOperand(1))))
-      add(I.getOperand(0), I.getOperand(0)->getType()->isPointerTy()
-                               ? use(Demand::Dereferenced)
-                               : role(Role::Arithmetic, PlainWeight));
+    // A pointer that goes into a local array will be read again.
+    if (I.getOperand(0)->getType()->isPointerTy() &&
+        isa<AllocaInst>(getUnderlyingObject(I.getOperand(1))))
+      add(I.getOperand(0), use(Demand::Dereferenced));
     return add(I.getOperand(1), use(Demand::Dereferenced));
   case Instruction::Load:
   case Instruction::AtomicRMW:

@@ -98,16 +98,23 @@ GlobalSet ReferenceGraph::reach(ArrayRef<GlobalValue *> Roots,
   return Reached;
 }
 
-Error keepOnly(Module &M, ArrayRef<GlobalValue *> Roots) {
-  SmallVector<GlobalValue *> AllRoots(Roots);
-  append_range(AllRoots, namedInAssembly(M.getModuleInlineAsm(), M));
+Expected<GlobalSet> loadReach(ArrayRef<GlobalValue *> Roots) {
   Error Failure = Error::success();
-  GlobalSet Kept = ReferenceGraph().reach(AllRoots, [&](GlobalValue &G) {
+  GlobalSet Reached = ReferenceGraph().reach(Roots, [&](GlobalValue &G) {
     Failure = joinErrors(std::move(Failure), G.materialize());
     return true;
   });
   if (Failure)
     return Failure;
+  return Reached;
+}
+
+Error keepOnly(Module &M, ArrayRef<GlobalValue *> Roots) {
+  SmallVector<GlobalValue *> AllRoots(Roots);
+  append_range(AllRoots, namedInAssembly(M.getModuleInlineAsm(), M));
+  GlobalSet Kept;
+  if (Error E = loadReach(AllRoots).moveInto(Kept))
+    return E;
 
   for (Function &F : M)
     if (!Kept.contains(&F) && !F.isDeclaration()) {

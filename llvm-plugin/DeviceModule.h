@@ -20,7 +20,11 @@ inline bool isKernel(const llvm::Function &F) {
 }
 
 inline bool isLibdevice(const llvm::Function &F) {
-  return F.getName().starts_with("__nv_");
+  return !F.isDeclaration() &&
+         (F.getName().starts_with("__nv_") ||
+          F.getName().starts_with("__internal_trig_") ||
+          F.getName().starts_with("__internal_accurate_") ||
+          F.getName().starts_with("__internal_lgamma_"));
 }
 
 /// Whether it is defined here and outlives a launch.
@@ -64,6 +68,9 @@ public:
 private:
   llvm::DenseMap<llvm::GlobalValue *, std::vector<llvm::GlobalValue *>> Edges;
 };
+
+/// \p Roots and all they reach, read in if their module is loaded lazily.
+llvm::Expected<GlobalSet> loadReach(llvm::ArrayRef<llvm::GlobalValue *> Roots);
 
 /// Erases all that \p Roots do not reach. Of a lazily loaded module, only what
 /// remains is ever read.

@@ -10,6 +10,7 @@
 
 #include "Distinct.h"
 #include "DeviceModule.h"
+#include "Effects.h"
 #include "Parameters.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -28,12 +29,7 @@ static constexpr size_t MaxPointers = 32;
 /// The index of the pointer field whose value \p Object is.
 static std::optional<uint32_t> fieldOf(const Value *Object,
                                        const KernelInfo &Info) {
-  std::optional<ParameterPlace> Place;
-  if (const auto *Param = dyn_cast<Argument>(Object))
-    Place = Param->hasByValAttr() ? Place : ParameterPlace{Param, 0};
-  else if (const auto *Load = dyn_cast<LoadInst>(Object))
-    Place = placeOf(*Load);
-  if (Place)
+  if (std::optional<ParameterPlace> Place = sourceOf(*Object))
     for (auto [I, F] : enumerate(Info.Fields))
       if (F.Param == Place->Param->getArgNo() && F.Offset == Place->Offset &&
           F.Kind == FieldKind::Pointer)
@@ -56,22 +52,6 @@ static bool isOutOfReach(const Value *Object) {
   return isa<AllocaInst, ConstantPointerNull, UndefValue>(Object);
 }
 
-/// Whether it touches only its pointer arguments, and synchronizes with nothing
-/// beyond the block.
-static bool isContained(const CallBase &Call) {
-  const Function *Callee = Call.getCalledFunction();
-  if (!Callee)
-    return false;
-  StringRef Name = Callee->getName();
-  if (Name.consume_front("llvm.nvvm.") &&
-      any_of(ArrayRef<StringLiteral>{"barrier.cta.", "bar.warp.", "shfl.",
-                                     "vote.", "match.", "redux.", "activemask"},
-             [&](StringRef Prefix) { return Name.starts_with(Prefix); }))
-    return true;
-  return isLibdevice(*Callee) || isa<MemIntrinsic, AssumeInst>(Call) ||
-         isa<NoAliasScopeDeclInst>(Call) || Call.isLifetimeStartOrEnd();
-}
-
 void findDistinctPointers(const Function &Kernel, KernelInfo &Info) {
   std::set<uint32_t> Written, Read;
   auto Access = [&](const Value *Pointer, std::set<uint32_t> &Set) {
@@ -87,23 +67,18 @@ void findDistinctPointers(const Function &Kernel, KernelInfo &Info) {
   auto Accounted = [&](const Instruction &I) {
     if (!I.mayReadOrWriteMemory())
       return true;
-    if (I.isVolatile())
+    if (!staysInBlock(I))
       return false;
-    if (const auto *Load = dyn_cast<LoadInst>(&I))
-      return Load->isSimple() && Access(Load->getPointerOperand(), Read);
-    if (const auto *Store = dyn_cast<StoreInst>(&I))
-      return Store->isSimple() && Access(Store->getPointerOperand(), Written);
-    // An atomic whose result is unused tells this thread nothing.
-    if (const auto *Update = dyn_cast<AtomicRMWInst>(&I))
-      return I.use_empty() && Access(Update->getPointerOperand(), Written);
+    if (isa<LoadInst>(I))
+      return Access(I.getOperand(0), Read);
     const auto *Call = dyn_cast<CallInst>(&I);
-    return Call && isContained(*Call) &&
-           all_of(Call->args(), [&](const Use &U) {
-             return !U->getType()->isPointerTy() ||
-                    Access(U, Call->onlyReadsMemory(U.getOperandNo())
-                                  ? Read
-                                  : Written);
-           });
+    if (!Call)
+      return Access(I.getOperand(isa<StoreInst>(I)), Written);
+    return all_of(Call->args(), [&](const Use &U) {
+      return !U->getType()->isPointerTy() ||
+             Access(U,
+                    Call->onlyReadsMemory(U.getOperandNo()) ? Read : Written);
+    });
   };
   if (!all_of(instructions(Kernel), Accounted))
     return;

@@ -6,6 +6,7 @@
 
 #include "Embedding.h"
 #include "DeviceModule.h"
+#include "Replaceable.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -111,11 +112,13 @@ static void pinVariables(Module &M) {
 }
 
 void prepareForEmbedding(Module &M) {
+  markReplaceables(M);
   SmallVector<GlobalValue *> Roots;
   for (Function &F : M) {
     if (isKernel(F) && F.hasLinkOnceLinkage())
       F.setLinkage(GlobalValue::WeakODRLinkage);
-    if (isKernel(F) || (!F.isDeclaration() && !F.isDiscardableIfUnused()))
+    if (isKernel(F) || isReplaceable(F) ||
+        (!F.isDeclaration() && !F.isDiscardableIfUnused()))
       Roots.push_back(&F);
   }
   for (GlobalVariable &V : M.globals())
@@ -123,6 +126,7 @@ void prepareForEmbedding(Module &M) {
       Roots.push_back(&V);
   cantFail(keepOnly(M, Roots), "the module is not loaded lazily");
   pinVariables(M);
+  addFunctionTable(M);
 }
 
 std::string writeBitcode(const Module &M) {

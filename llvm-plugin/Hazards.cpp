@@ -21,6 +21,8 @@ static constexpr unsigned bit(Hazard H) {
 /// Neither is a hazard alone: a variant sees a __constant__ in global memory.
 static constexpr unsigned UsesConstant = 1U << 30, TestsForGlobal = 1U << 31;
 
+static constexpr unsigned CallsPointer = 1U << 29;
+
 static bool holdsFunction(const Value *V) {
   if (const auto *G = dyn_cast<GlobalValue>(V))
     return isa_and_nonnull<Function>(G->getAliaseeObject());
@@ -53,6 +55,10 @@ static unsigned ofAssembly(StringRef Text, const Module &M) {
   return Found;
 }
 
+bool isProvidedByDriver(StringRef Name) {
+  return is_contained({"vprintf", "malloc", "free", "__assertfail"}, Name);
+}
+
 static unsigned ofDeclaration(const Function &F) {
   StringRef Name = F.getName();
   if (Name == "llvm.nvvm.isspacep.global")
@@ -60,11 +66,7 @@ static unsigned ofDeclaration(const Function &F) {
   if (Name == "llvm.nvvm.isspacep.const" ||
       Name.starts_with("llvm.nvvm.texsurf.handle"))
     return bit(Hazard::VariableInPlace);
-  // The driver gives these to every module, with one heap and one buffer.
-  if (F.isIntrinsic() ||
-      is_contained({"vprintf", "malloc", "free", "__assertfail",
-                    "__nvvm_reflect", "__nv_aligned_device_malloc"},
-                   Name))
+  if (F.isIntrinsic() || Name == "__nvvm_reflect" || isProvidedByDriver(Name))
     return 0;
   if (Name.starts_with("cuda") || Name.starts_with("__cudaCDP"))
     return bit(Hazard::DeviceLaunch);
@@ -78,7 +80,7 @@ static unsigned ofFunction(const Function &F) {
   for (const Instruction &I : instructions(F)) {
     const auto *Call = dyn_cast<CallBase>(&I);
     if (Call && Call->isIndirectCall())
-      Found |= bit(Hazard::FunctionPointer);
+      Found |= CallsPointer;
     for (const Use &Operand : I.operands()) {
       if (const auto *Asm = dyn_cast<InlineAsm>(Operand))
         Found |= ofAssembly(Asm->getAsmString(), *F.getParent());
@@ -108,7 +110,7 @@ static unsigned ofVariable(const GlobalVariable &V) {
   return Found;
 }
 
-std::vector<Hazard> HazardFinder::find(const GlobalSet &Reached) {
+unsigned HazardFinder::bitsOf(const GlobalSet &Reached) {
   unsigned Found = 0;
   for (GlobalValue *G : Reached) {
     auto [Entry, New] = Known.try_emplace(G);
@@ -125,6 +127,17 @@ std::vector<Hazard> HazardFinder::find(const GlobalSet &Reached) {
   if ((Found & UsesConstant) && (Found & TestsForGlobal))
     Found |= bit(Hazard::VariableInPlace);
 
+  return Found & ~(UsesConstant | TestsForGlobal);
+}
+
+bool HazardFinder::onlyCallsPointers(const GlobalSet &Reached) {
+  return bitsOf(Reached) == CallsPointer;
+}
+
+std::vector<Hazard> HazardFinder::find(const GlobalSet &Reached) {
+  unsigned Found = bitsOf(Reached);
+  if (Found & CallsPointer)
+    Found |= bit(Hazard::FunctionPointer);
   std::vector<Hazard> Hazards;
   for (size_t I = 0; I < enumNames(Hazard()).size(); ++I)
     if (Found & bit(static_cast<Hazard>(I)))

@@ -13,10 +13,17 @@ class HazardFinder {
 public:
   /// Of a kernel that reaches \p Reached; sorted.
   std::vector<Hazard> find(const GlobalSet &Reached);
+  /// Whether it has none but for calling through pointers.
+  bool onlyCallsPointers(const GlobalSet &Reached);
 
 private:
+  unsigned bitsOf(const GlobalSet &Reached);
+
   llvm::DenseMap<llvm::GlobalValue *, unsigned> Known;
 };
+
+/// Whether every module gets this function, with one heap and one buffer.
+bool isProvidedByDriver(llvm::StringRef Name);
 
 /// Completes "the kernel ...".
 llvm::StringRef explain(Hazard H);

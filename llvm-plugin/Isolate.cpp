@@ -69,7 +69,8 @@ static void makeStandIn(GlobalVariable *V) {
   V->eraseMetadata(LLVMContext::MD_dbg);
 }
 
-Error isolateKernel(Module &M, const KernelInfo &Kernel) {
+Error isolateKernel(Module &M, const KernelInfo &Kernel,
+                    ArrayRef<Function *> Exports) {
   Function *F = M.getFunction(Kernel.Name);
   if (!F || !isKernel(*F))
     return makeError("the bitcode has no kernel '" + Kernel.Name + "'");
@@ -86,20 +87,21 @@ Error isolateKernel(Module &M, const KernelInfo &Kernel) {
     V->setInitializer(Constant::getNullValue(V->getValueType()));
     V->setExternallyInitialized(true);
   }
-  if (Error E = keepOnly(M, {F}))
+  SmallVector<GlobalValue *> Roots{F};
+  append_range(Roots, Exports);
+  if (Error E = keepOnly(M, Roots))
     return E;
   internalizeFunctions(M);
+  for (Function *Export : Exports)
+    Export->setLinkage(GlobalValue::ExternalLinkage);
 
   for (GlobalVariable &V : make_early_inc_range(M.globals())) {
     if (!isPinned(V))
       continue;
     if (is_contained(Kernel.Variables, V.getName()))
       makeStandIn(&V);
-    else if (isImmutable(V))
+    else // The manifest has found that a copy serves.
       V.setLinkage(GlobalValue::InternalLinkage);
-    else
-      return makeError("the manifest does not list the variable '" +
-                       V.getName() + "'");
   }
   return Error::success();
 }
@@ -159,7 +161,7 @@ Error bindVariables(Module &M, const KernelInfo &Kernel) {
   Constant *Contents = ConstantDataArray::get(M.getContext(), Placeholders);
   auto *Table = new GlobalVariable(
       M, Contents->getType(), /*isConstant=*/true, GlobalValue::ExternalLinkage,
-      Contents, "__jitspec_addresses", nullptr, GlobalValue::NotThreadLocal,
+      Contents, AddressTable, nullptr, GlobalValue::NotThreadLocal,
       ConstantSpace, /*isExternallyInitialized=*/true);
   Table->setAlignment(Align(8));
 

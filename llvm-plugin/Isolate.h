@@ -9,6 +9,9 @@
 
 namespace jitspec {
 
+/// The name of the table that format/AddressTable.h describes.
+constexpr llvm::StringLiteral AddressTable = "__jitspec_addresses";
+
 /// The variables and kernels of Unit::Home or Unit::Module.
 llvm::SmallVector<llvm::GlobalValue *>
 rootsOf(llvm::Module &M, Unit What, llvm::ArrayRef<KernelInfo> Kernels);
@@ -18,8 +21,10 @@ rootsOf(llvm::Module &M, Unit What, llvm::ArrayRef<KernelInfo> Kernels);
 bool isCopiedIntoVariant(llvm::GlobalValue &G);
 
 /// Leaves one kernel and what it reaches, with a stand-in of the same name for
-/// each variable of the home module. \p M may be loaded lazily.
-llvm::Error isolateKernel(llvm::Module &M, const KernelInfo &Kernel);
+/// each variable of the home module. \p M may be loaded lazily. The \p Exports
+/// stay too, under their names.
+llvm::Error isolateKernel(llvm::Module &M, const KernelInfo &Kernel,
+                          llvm::ArrayRef<llvm::Function *> Exports = {});
 
 /// Replaces the stand-ins by loads from the address table.
 llvm::Error bindVariables(llvm::Module &M, const KernelInfo &Kernel);

@@ -39,6 +39,15 @@ std::optional<ParameterPlace> placeOf(const LoadInst &Load) {
                  DL);
 }
 
+std::optional<ParameterPlace> sourceOf(const Value &V) {
+  if (const auto *Load = dyn_cast<LoadInst>(&V))
+    return placeOf(*Load);
+  if (const auto *Param = dyn_cast<Argument>(&V);
+      Param && !Param->hasByValAttr())
+    return ParameterPlace{Param, 0};
+  return std::nullopt;
+}
+
 static bool forwardCopy(AllocaInst &Local) {
   const DataLayout &DL = Local.getDataLayout();
   MemCpyInst *Copy = nullptr;
@@ -93,20 +102,23 @@ bool forwardParameterCopies(Function &Kernel) {
   return Changed;
 }
 
+CallInst *copyParameter(Argument &Param) {
+  IRBuilder<> Builder(&Param.getParent()->getEntryBlock().front());
+  AllocaInst *Local = Builder.CreateAlloca(Param.getParamByValType());
+  Local->setAlignment(
+      std::max(Local->getAlign(), Param.getParamAlign().valueOrOne()));
+  Param.replaceAllUsesWith(Local);
+  return Builder.CreateMemCpy(Local, Local->getAlign(), &Param,
+                              Param.getParamAlign(), parameterSize(Param));
+}
+
 bool copyChangedParameters(Function &Kernel) {
   bool Changed = false;
-  for (Argument &Param : Kernel.args()) {
-    if (!Param.hasByValAttr() || isUnchangedStruct(Param))
-      continue;
-    IRBuilder<> Builder(&Kernel.getEntryBlock().front());
-    AllocaInst *Local = Builder.CreateAlloca(Param.getParamByValType());
-    Local->setAlignment(
-        std::max(Local->getAlign(), Param.getParamAlign().valueOrOne()));
-    Param.replaceAllUsesWith(Local);
-    Builder.CreateMemCpy(Local, Local->getAlign(), &Param,
-                         Param.getParamAlign(), parameterSize(Param));
-    Changed = true;
-  }
+  for (Argument &Param : Kernel.args())
+    if (Param.hasByValAttr() && !isUnchangedStruct(Param)) {
+      copyParameter(Param);
+      Changed = true;
+    }
   return Changed;
 }
 

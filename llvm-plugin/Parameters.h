@@ -7,6 +7,7 @@
 #include <optional>
 
 namespace llvm {
+class CallInst;
 class LoadInst;
 } // namespace llvm
 
@@ -25,6 +26,12 @@ struct ParameterPlace {
 
 /// Where \p Load reads, if that is a fixed place inside a by-value parameter.
 std::optional<ParameterPlace> placeOf(const llvm::LoadInst &Load);
+
+/// The scalar parameter that \p V is, or the place from which it is loaded.
+std::optional<ParameterPlace> sourceOf(const llvm::Value &V);
+
+/// Makes the kernel use a local copy of \p Param, and returns the memcpy.
+llvm::CallInst *copyParameter(llvm::Argument &Param);
 
 /// Replaces each local that is only a copy of part of an unchanged parameter by
 /// that part. Such a copy lands in local memory if it is indexed by a variable.

@@ -5,9 +5,11 @@
 #include "Distinct.h"
 #include "Embedding.h"
 #include "Errors.h"
+#include "ExactMath.h"
 #include "Flatten.h"
 #include "Isolate.h"
 #include "Managed.h"
+#include "MergeBlocks.h"
 #include "NamedPass.h"
 #include "Parameters.h"
 #include "PureVirtual.h"
@@ -32,6 +34,10 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     FactsText("jitspec-facts", cl::value_desc("json"), cl::init("{}"),
               cl::desc("The facts that the jitspec passes apply"));
+
+static cl::opt<std::string>
+    RecipeName("jitspec-recipe", cl::value_desc("name"), cl::init("merge2"),
+               cl::desc("The recipe that jitspec-merge-blocks follows"));
 
 static Error capture(Module &M) {
   if (!Relocatable)
@@ -128,12 +134,23 @@ static StringMap<Step> steps() {
       {"jitspec-flatten", plain(flattenKernels)},
       {"print<jitspec-manifest>", plain(printManifest)},
       {"jitspec-remarks", plain(+[](Module &M) { emitRemarks(M, false); })},
-      {"jitspec-isolate", OnKernel(isolateKernel)},
+      {"jitspec-isolate",
+       OnKernel([](Module &M, KernelInfo &K) { return isolateKernel(M, K); })},
+      {"jitspec-shield", plain(shieldApproximations)},
       {"jitspec-apply-facts", OnKernel(applyFacts)},
       {"jitspec-copy-parameters", plain(copyChangedParameters)},
       {"jitspec-forward-parameters", plain(forwardParameterCopies)},
       {"jitspec-fold-fields", OnKernel(foldFields)},
       {"jitspec-distinct", OnKernel(applyDistinct)},
+      {"jitspec-merge-blocks",
+       [S](Module &M) -> Error {
+         if (Error E = S->load(M))
+           return E;
+         return mergeBlocks(*M.getFunction(S->Kernel.Name),
+                            BlockMerge::of(RecipeName, S->Assumed),
+                            S->Assumed.Grid);
+       }},
+      {"jitspec-overlap-loads", plain(overlapMergedLoads)},
       {"jitspec-bind-variables", OnKernel(bindVariables)},
   };
 }

@@ -1,12 +1,10 @@
 #include "ImageBuilder.h"
-#include "Compiler.h"
 #include "Embedding.h"
 #include "Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Compression.h"
-#include <zstd.h>
 
 using namespace llvm;
 
@@ -20,24 +18,6 @@ std::string compressBitcode(StringRef Bitcode) {
                               Bitcode.size() < Small ? 19 : 12,
                               /*EnableLdm=*/Bitcode.size() >= Small);
   return toStringRef(Compressed).str();
-}
-
-Expected<std::string> decompressBitcode(const BitcodeImage &Image) {
-  Expected<StringRef> Compressed = Image.compressedBitcode();
-  if (!Compressed)
-    return Compressed.takeError();
-  // The reader's offsets have 32 bits, and zstd's error codes are larger too.
-  uint64_t Size =
-      ZSTD_getFrameContentSize(Compressed->data(), Compressed->size());
-  if (Size > UINT32_MAX)
-    return makeError("the bitcode is damaged: it has no valid zstd frame");
-  std::string Bitcode(Size, '\0');
-  size_t Written = ZSTD_decompress(Bitcode.data(), Size, Compressed->data(),
-                                   Compressed->size());
-  if (ZSTD_isError(Written))
-    return makeError(Twine("the bitcode is damaged: ") +
-                     ZSTD_getErrorName(Written));
-  return Bitcode;
 }
 
 Expected<std::string> buildBitcodeImage(StringRef Bitcode, Arch Target,

@@ -6,23 +6,32 @@ using namespace llvm;
 
 namespace jitspec {
 
+/// BlockMerge reads the word, since the launch needs it too.
+static bool isMerge(StringRef Word) {
+  constexpr unsigned MaxFactor = 64;
+  unsigned Factor = 0;
+  return Word.consume_front("merge") && to_integer(Word, Factor, 10) &&
+         Factor >= 2 && Factor <= MaxFactor;
+}
+
 Expected<Recipe> Recipe::parse(StringRef Name) {
   Recipe R;
-  SmallVector<StringRef> Words;
-  Name.split(Words, '+', -1, /*KeepEmpty=*/false);
-  for (StringRef Word : Words) {
-    if (Word.equals_insensitive("early"))
-      R.Late = false;
-    else if (Word.equals_insensitive("late"))
-      R.Late = true;
-    else if (Word.equals_insensitive("unroll"))
+  std::string Lower = Name.lower();
+  for (StringRef Word : split(Lower, '+')) {
+    if (Word == "early" || Word == "late")
+      R.Late = Word == "late";
+    else if (Word == "unroll")
       R.Unroll = true;
-    else if (Word.equals_insensitive("bounds"))
+    else if (Word == "bounds")
       R.Bounds = true;
-    else
-      return makeError(
-          "unknown recipe '" + Word +
-          "'; join any of early, late, unroll and bounds with '+'");
+    else if (Word == "roomy")
+      R.Roomy = true;
+    else if (Word == "tight")
+      ++R.Tighten;
+    else if (!Word.empty() && !isMerge(Word))
+      return makeError("unknown recipe '" + Word +
+                       "'; join any of early, late, unroll, bounds, roomy, "
+                       "tight and merge2 to merge64 with '+'");
   }
   return R;
 }

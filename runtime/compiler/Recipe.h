@@ -8,9 +8,11 @@
 namespace jitspec {
 
 struct Recipe {
-  bool Late = false;
-  bool Unroll = false;
-  bool Bounds = false;
+  bool Late = false;    ///< Optimize once before the facts are applied.
+  bool Unroll = false;  ///< Unroll much longer loops.
+  bool Bounds = false;  ///< Tell ptxas the block size.
+  bool Roomy = false;   ///< And that one block may take every register.
+  unsigned Tighten = 0; ///< Steps of occupancy to gain by capping registers.
 
   /// A name is words joined by '+'. An error lists the valid ones.
   static llvm::Expected<Recipe> parse(llvm::StringRef Name);

@@ -1,39 +1,88 @@
+// Facts can be folded early, into the code as clang wrote it, or late, into
+// code that has been optimized once. Neither wins everywhere: constants steer
+// inlining and unrolling, for better or worse. Fields of by-value parameters
+// come to light only as the kernel is inlined and unrolled, so they are folded
+// from within the pipeline.
+
 #include "Specializer.h"
 #include "ApplyFacts.h"
 #include "DeviceTarget.h"
 #include "Distinct.h"
+#include "Errors.h"
+#include "ExactMath.h"
+#include "MergeBlocks.h"
 #include "Optimizer.h"
 #include "Parameters.h"
+
+#include "Recipe.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
-void specialize(DeviceTarget &Target, const KernelInfo &Kernel, const Facts &F,
-                const Recipe &How) {
+/// With denormals flushed, an operation on a float constant cannot be dropped.
+static void dropFloats(Facts &F, const KernelInfo &Kernel) {
+  F.Constants.clear();
+  erase_if(F.Fields, [&](const FieldFact &Fact) {
+    return any_of(Kernel.Fields, [&](const Field &Known) {
+      return Known.Param == Fact.Param && Known.Offset == Fact.Offset &&
+             Known.Kind == FieldKind::Float && Known.Size == 4;
+    });
+  });
+}
+
+/// The program's own bounds stay: the launch rules depend on them.
+static void boundBlock(Function &Kernel, Extent Block, const Recipe &How) {
+  unsigned Threads = Block.X * Block.Y * Block.Z;
+  if (!Threads || !(How.Bounds || How.Roomy))
+    return;
+  if (!Kernel.hasFnAttribute("nvvm.maxntid") &&
+      !Kernel.hasFnAttribute("nvvm.reqntid"))
+    Kernel.addFnAttr("nvvm.maxntid", std::to_string(Threads));
+  if (How.Roomy && !Kernel.hasFnAttribute("nvvm.minctasm"))
+    Kernel.addFnAttr("nvvm.minctasm", "1");
+}
+
+Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
+                 const CompileRequest &Request, const CodegenFlags &Flags) {
+  Expected<Recipe> How = Recipe::parse(Request.Recipe);
+  if (!How)
+    return How.takeError();
+  Function &Entry = *Target.module().getFunction(Kernel.Name);
+  Facts F = Request.Assumed;
+  bool Exact = Flags.FpContract == "off";
+  if (Exact && flushesDenormals(Entry))
+    dropFloats(F, Kernel);
+
   OptimizerHooks Hooks;
   Hooks.AfterInlining = [](Function &Body) {
     bool Forwarded = forwardParameterCopies(Body);
     return copyChangedParameters(Body) || Forwarded;
   };
-  if (How.Late)
+  if (How->Late || Exact)
     optimize(Target, Hooks);
+  if (Exact)
+    shieldApproximations(Target.module());
 
-  Function &Entry = *Target.module().getFunction(Kernel.Name);
   applyFacts(Entry, F);
-  if (How.Unroll)
+  boundBlock(Entry, F.Block, *How);
+  if (How->Unroll)
     Target.setOption("unroll-threshold=2000");
-  if (How.Bounds && F.Block.X && F.Block.Y && F.Block.Z &&
-      !Entry.hasFnAttribute("nvvm.maxntid") &&
-      !Entry.hasFnAttribute("nvvm.reqntid"))
-    Entry.addFnAttr("nvvm.maxntid",
-                    std::to_string(F.Block.X * F.Block.Y * F.Block.Z));
   Hooks.Peephole = [&](Function &Body) {
     bool Folded = foldFields(Body, F);
     return (F.Distinct && applyDistinct(Body, Kernel)) || Folded;
   };
   optimize(Target, Hooks);
+
+  if (BlockMerge Merge = BlockMerge::of(Request.Recipe, F); Merge.Factor > 1) {
+    if (Error E = mergeBlocks(Entry, Merge, F.Grid))
+      return E;
+    optimize(Target);
+    overlapMergedLoads(Entry);
+  }
+
+  return Error::success();
 }
 
 } // namespace jitspec

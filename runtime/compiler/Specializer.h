@@ -3,15 +3,15 @@
 #ifndef JITSPEC_COMPILER_SPECIALIZER_H
 #define JITSPEC_COMPILER_SPECIALIZER_H
 
-#include "Facts.h"
-#include "Recipe.h"
+#include "Request.h"
 
 namespace jitspec {
 
 class DeviceTarget;
 
-void specialize(DeviceTarget &Target, const KernelInfo &Kernel, const Facts &F,
-                const Recipe &How);
+llvm::Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
+                       const CompileRequest &Request,
+                       const CodegenFlags &Flags);
 
 } // namespace jitspec
 

@@ -28,8 +28,15 @@ Extent BlockMerge::shrink(Extent Grid) const {
   return Grid;
 }
 
-std::vector<std::string> recipesFor(const KernelInfo &, const Facts &) {
-  return {"late", "early"};
+std::vector<std::string> recipesFor(const KernelInfo &Kernel, const Facts &F) {
+  std::vector<std::string> Recipes{"late"};
+  if (Kernel.HasLoops)
+    append_values(Recipes, "early", "early+unroll+roomy");
+  if (Kernel.Mergeable && BlockMerge::of("merge4", F).Factor > 1)
+    Recipes.emplace_back("late+merge4");
+  if (Kernel.Instructions > 200 && F.Block.X)
+    Recipes.emplace_back("late+tight");
+  return Recipes;
 }
 
 } // namespace jitspec

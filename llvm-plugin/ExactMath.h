@@ -1,0 +1,21 @@
+// Keeps floating point bit-identical under -ffp-contract=off.
+
+#ifndef JITSPEC_PLUGIN_EXACTMATH_H
+#define JITSPEC_PLUGIN_EXACTMATH_H
+
+namespace llvm {
+class Function;
+class Module;
+} // namespace llvm
+
+namespace jitspec {
+
+bool flushesDenormals(const llvm::Function &F);
+
+/// Hides from later folding the operands that could change a result by becoming
+/// constants. To be run on an optimized module, before any fact is applied.
+void shieldApproximations(llvm::Module &M);
+
+} // namespace jitspec
+
+#endif

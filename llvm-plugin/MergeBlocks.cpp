@@ -1,0 +1,228 @@
+// A kernel that handles one element a thread is often limited not by memory but
+// by how fast the GPU starts blocks, and by having one load in flight a thread.
+// CUDA lets blocks run in any order, one after the other or interleaved, so a
+// block may run the body several times with consecutive block indices:
+//
+//   if (blockIdx is not the last) { body(n*blockIdx); body(n*blockIdx+1); ... }
+//   else for (b = n*blockIdx; b < the original gridDim; ++b) body(b);
+//
+// Only the last block can be partial, so the copies lose their bounds checks.
+// The loads with which each copy begins can then be issued before any waits.
+
+#include "MergeBlocks.h"
+#include "DeviceModule.h"
+#include "Effects.h"
+#include "Errors.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// Marks a load that nothing in its own block's work must precede.
+static constexpr StringLiteral LeadingLoad = "jitspec.leading";
+
+/// Whether it could tell where in the grid it runs, other than by blockIdx and
+/// gridDim in the kernel itself.
+static bool seesPlacement(const CallBase &Call) {
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
+    return Asm->hasSideEffects() || Asm->getAsmString().contains('%');
+  const Function *Callee = Call.getCalledFunction();
+  if (!Callee || !Callee->isIntrinsic())
+    return !Callee || !isLibdevice(*Callee);
+  StringRef Name = Callee->getName();
+  return Name.contains("cluster") || Name.contains("envreg") ||
+         (Call.isConvergent() && !isBlockCollective(Call));
+}
+
+bool isMergeable(Function &Kernel) {
+  if (Kernel.hasOptNone() || Kernel.hasFnAttribute("nvvm.cluster_dim") ||
+      any_of(Kernel.args(), [](const Argument &Param) {
+        return Param.hasByValAttr() && !isOnlyRead(Param);
+      }))
+    return false;
+  PostDominatorTree After(Kernel);
+  CycleInfo Cycles;
+  Cycles.compute(Kernel);
+  return all_of(instructions(Kernel), [&](const Instruction &I) {
+    const auto *Call = dyn_cast<CallBase>(&I);
+    const auto *Local = dyn_cast<AllocaInst>(&I);
+    if (!staysInBlock(I) || (Call && seesPlacement(*Call)) ||
+        (Local && !Local->isStaticAlloca()))
+      return false;
+    // A thread that skipped a barrier by returning would meet the next copy's.
+    return !isBlockCollective(I) ||
+           (After.dominates(I.getParent(), &Kernel.getEntryBlock()) &&
+            !Cycles.getCycle(I.getParent()));
+  });
+}
+
+static void markLeadingLoads(Function &Kernel) {
+  df_iterator_default_set<BasicBlock *> AfterEffect;
+  for (Instruction &I : instructions(Kernel))
+    if (I.mayWriteToMemory())
+      for (BasicBlock *Next : successors(I.getParent()))
+        for (BasicBlock *Block : depth_first_ext(Next, AfterEffect))
+          std::ignore = Block;
+  for (BasicBlock &Block : Kernel)
+    for (Instruction &I : Block) {
+      if (AfterEffect.contains(&Block) || I.mayWriteToMemory())
+        break;
+      if (isa<LoadInst>(I))
+        I.setMetadata(LeadingLoad, MDNode::get(I.getContext(), {}));
+    }
+}
+
+namespace {
+
+/// The kernel's original blocks, from which copies are made.
+struct Original {
+  SmallVector<BasicBlock *> Blocks;
+  Intrinsic::ID BlockIndex;
+  bool SharesMemory;
+
+  /// Continues at the end of the copy.
+  void emitCopy(IRBuilder<> &Builder, Value *Index) const {
+    Function *Kernel = Builder.GetInsertBlock()->getParent();
+    ValueToValueMapTy Map;
+    SmallVector<BasicBlock *> Copies;
+    for (BasicBlock *Block : Blocks)
+      Map[Block] = Copies.emplace_back(CloneBasicBlock(Block, Map, "", Kernel));
+    remapInstructionsInBlocks(Copies, Map);
+    SmallVector<MDNode *> Scopes;
+    identifyNoAliasScopesToClone(Copies, Scopes);
+    cloneAndAdaptNoAliasScopes(Scopes, Copies, Kernel->getContext(), "merged");
+
+    Builder.CreateBr(Copies.front());
+    auto *Done = BasicBlock::Create(Kernel->getContext(), "", Kernel);
+    for (BasicBlock *Block : Copies) {
+      for (Instruction &I : make_early_inc_range(*Block)) {
+        const auto *Call = dyn_cast<IntrinsicInst>(&I);
+        if (Call && Call->getIntrinsicID() == BlockIndex)
+          I.replaceAllUsesWith(Index);
+        else if (isa<ReturnInst>(I))
+          BranchInst::Create(Done, I.getIterator());
+        else
+          continue;
+        I.eraseFromParent();
+      }
+    }
+    Builder.SetInsertPoint(Done);
+    if (SharesMemory)
+      Builder.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all,
+                              Builder.getInt32(0));
+  }
+};
+
+} // namespace
+
+Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
+  if (How.Factor < 2)
+    return makeError("blocks can be merged only in a grid of known size");
+  removeUnreachableBlocks(Kernel);
+  if (!isMergeable(Kernel))
+    return makeError("the blocks of this kernel cannot be merged");
+  markLeadingLoads(Kernel);
+  Original Body{
+      to_vector(make_pointer_range(Kernel)),
+      std::array{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
+                 Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
+                 Intrinsic::nvvm_read_ptx_sreg_ctaid_z}[How.Axis],
+      any_of(ReferenceGraph().reach({&Kernel}), [](const GlobalValue *G) {
+        return G->getAddressSpace() == SharedSpace;
+      })};
+  auto NewBlock = [&](BasicBlock *Before = nullptr) {
+    return BasicBlock::Create(Kernel.getContext(), "", &Kernel, Before);
+  };
+  BasicBlock *Entry = NewBlock(Body.Blocks.front());
+  for (Instruction &I : make_early_inc_range(*Body.Blocks.front()))
+    if (isa<AllocaInst>(I))
+      I.moveBefore(*Entry, Entry->end());
+
+  uint32_t Total = std::array{Grid.X, Grid.Y, Grid.Z}[How.Axis];
+  uint32_t Last = (Total - 1) / How.Factor;
+  IRBuilder<> Builder(Entry);
+  CallInst *Index = Builder.CreateIntrinsic(Body.BlockIndex, {});
+  BasicBlock *Whole = NewBlock(), *Rest = NewBlock(), *Exit = NewBlock();
+  Builder.CreateCondBr(Builder.CreateICmpULT(Index, Builder.getInt32(Last)),
+                       Whole, Rest);
+
+  Builder.SetInsertPoint(Whole);
+  Value *First = Builder.CreateNUWMul(Index, Builder.getInt32(How.Factor));
+  for (uint32_t I = 0; I < How.Factor; ++I)
+    Body.emitCopy(Builder, Builder.CreateNUWAdd(First, Builder.getInt32(I)));
+  Builder.CreateBr(Exit);
+
+  Builder.SetInsertPoint(Rest);
+  PHINode *Current = Builder.CreatePHI(Builder.getInt32Ty(), 2);
+  Current->addIncoming(Builder.getInt32(Last * How.Factor), Entry);
+  Body.emitCopy(Builder, Current);
+  Value *Next = Builder.CreateNUWAdd(Current, Builder.getInt32(1));
+  Current->addIncoming(Next, Builder.GetInsertBlock());
+  Builder.CreateCondBr(Builder.CreateICmpULT(Next, Builder.getInt32(Total)),
+                       Rest, Exit);
+  ReturnInst::Create(Kernel.getContext(), Exit);
+  removeUnreachableBlocks(Kernel);
+  return Error::success();
+}
+
+/// Collects, operands first, what must move for \p V to be known at \p Place.
+static bool collectInputs(Value *V, Instruction *Place,
+                          const DominatorTree &Before,
+                          SmallSetVector<Instruction *, 16> &Moved) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Moved.contains(I) || Before.dominates(I, Place))
+    return true;
+  if (!I->hasMetadata(LeadingLoad) &&
+      (isa<PHINode>(I) || I->mayReadOrWriteMemory() ||
+       !isSafeToSpeculativelyExecute(I)))
+    return false;
+  if (!all_of(I->operands(), [&](Value *Operand) {
+        return collectInputs(Operand, Place, Before, Moved);
+      }))
+    return false;
+  Moved.insert(I);
+  return true;
+}
+
+bool overlapMergedLoads(Function &Kernel) {
+  DominatorTree Before(Kernel);
+  PostDominatorTree After(Kernel);
+  CycleInfo Cycles;
+  Cycles.compute(Kernel);
+  SmallVector<Instruction *> Loads;
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&Kernel))
+    for (Instruction &I : *Block)
+      if (I.hasMetadata(LeadingLoad) && !Cycles.getCycle(Block))
+        Loads.push_back(&I);
+
+  for (Instruction *Load : Loads) {
+    // The first block that runs exactly when the load's does.
+    BasicBlock *Top = Load->getParent();
+    for (DomTreeNode *Node = Before[Top]; Node; Node = Node->getIDom())
+      if (After.dominates(Load->getParent(), Node->getBlock()) &&
+          !Cycles.getCycle(Node->getBlock()))
+        Top = Node->getBlock();
+    Instruction &Place = *find_if(*Top, [](const Instruction &I) {
+      return I.mayWriteToMemory() || I.isTerminator();
+    });
+    SmallSetVector<Instruction *, 16> Moved;
+    if (collectInputs(Load, &Place, Before, Moved))
+      for (Instruction *I : Moved)
+        I->moveBefore(Place.getIterator());
+  }
+  return !Loads.empty();
+}
+
+} // namespace jitspec

@@ -1,0 +1,32 @@
+// Bodies that are bitcode.
+
+#ifndef JITSPEC_COMPILER_BODYBITCODE_H
+#define JITSPEC_COMPILER_BODYBITCODE_H
+
+#include "Bodies.h"
+#include "Manifest.h"
+#include "Toolkit.h"
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace jitspec {
+
+/// Fails unless it is sound bitcode for an NVIDIA GPU.
+llvm::Expected<std::unique_ptr<llvm::Module>>
+readBodyBitcode(llvm::StringRef Bytes, llvm::LLVMContext &Context);
+
+/// The one of \p Exported that is the body's entry.
+llvm::Expected<std::string> chooseEntry(const Body &Given,
+                                        llvm::ArrayRef<std::string> Exported);
+
+/// Makes \p Given ready to be linked: optimized, with libdevice in it, and with
+/// nothing but its entry exported.
+llvm::Error finishBitcode(Body &Given, const ModuleInfo &Program, Arch GPU,
+                          const Toolkit &Kit);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,205 @@
+// The assembler reads a library in earnest. All that is needed here are its
+// symbols, and in PTX the instructions that name a variable of the program,
+// which lives in another module: each is made to load the address first.
+
+#include "BodyLibrary.h"
+#include "Errors.h"
+#include "Isolate.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ELFObjectFile.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static bool inName(char C) { return isAlnum(C) || C == '_' || C == '$'; }
+
+/// Blanks the comments, so that positions and line numbers stay.
+static std::string withoutComments(StringRef PTX) {
+  std::string Text = PTX.rtrim('\0').str();
+  for (size_t At = 0; At < Text.size(); ++At) {
+    StringRef Rest = StringRef(Text).substr(At);
+    size_t Length = Rest.starts_with("//")   ? Rest.find('\n')
+                    : Rest.starts_with("/*") ? Rest.split("*/").first.size() + 2
+                                             : 0;
+    for (size_t I = 0; I < std::min(Length, Rest.size()); ++I)
+      Text[At + I] = Text[At + I] == '\n' ? '\n' : ' ';
+    if (Rest.starts_with("\""))
+      At +=
+          Rest.substr(1).take_until([](char C) { return C == '"'; }).size() + 1;
+  }
+  return Text;
+}
+
+/// Cuts at semicolons and braces. Declarations of variables stay whole.
+static SmallVector<StringRef> statementsOf(StringRef Text) {
+  SmallVector<StringRef> Statements;
+  while (!(Text = Text.ltrim(" \t\r\n{};")).empty()) {
+    StringRef Word = Text.take_until(isSpace);
+    size_t End = Text.find(';');
+    if (is_contained({".version", ".target", ".address_size", ".loc", ".file",
+                      ".section"},
+                     Word))
+      End = Text.find('\n');
+    else if (Word.ends_with(":"))
+      End = Word.size();
+    else if (StringRef Head = Text.substr(0, Text.find_first_of(";{"));
+             Head.contains(".func") || Head.contains(".entry"))
+      End = Head.size();
+    Statements.push_back(Text.substr(0, End));
+    Text = Text.substr(Statements.back().size());
+  }
+  return Statements;
+}
+
+static bool declaresVariable(StringRef Statement) {
+  return Statement.starts_with(".") && !Statement.contains('(') &&
+         (Statement.contains(".global") || Statement.contains(".const"));
+}
+
+static StringRef declaredName(StringRef Statement) {
+  if (declaresVariable(Statement)) {
+    StringRef Head = Statement.substr(0, Statement.find_first_of("[=")).rtrim();
+    return Head.substr(Head.find_last_of(" \t\n") + 1);
+  }
+  StringRef Rest = Statement.split(".func").second.ltrim();
+  if (Rest.starts_with("("))
+    Rest = Rest.split(')').second.ltrim();
+  return Rest.take_while(inName);
+}
+
+static Error ownState(StringRef Name) {
+  return makeError("a body cannot have a variable of its own that changes ('" +
+                   Name +
+                   "'); define it in the program, and declare it extern");
+}
+
+static Expected<LibrarySymbols> readPTX(StringRef PTX, Arch GPU) {
+  std::string Text = withoutComments(PTX);
+  LibrarySymbols Symbols;
+  bool HasTarget = false;
+  for (StringRef Statement : statementsOf(Text)) {
+    if (Statement.consume_front(".target")) {
+      Expected<Arch> Target = Arch::parse(Statement.split(',').first.trim());
+      if (!Target)
+        return withContext("the PTX's .target", Target.takeError());
+      if (!compilesFor(*Target, GPU))
+        return makeError("PTX for " + Target->str() + " cannot run on " +
+                         GPU.str());
+      HasTarget = true;
+    }
+    bool Needed = Statement.starts_with(".extern");
+    bool Exported = Statement.starts_with(".visible");
+    std::string Name = declaredName(Statement).str();
+    if (declaresVariable(Statement)) {
+      if (Needed)
+        Symbols.NeededVariables.push_back(Name);
+      else if (Statement.contains(".global") && !Statement.contains('=') &&
+               !StringRef(Name).starts_with("_ZN") &&
+               !Statement.contains("[1]"))
+        return ownState(Name);
+    } else if (!Name.empty() && (Needed || Exported)) {
+      auto &List = Needed ? Symbols.NeededFunctions : Symbols.Functions;
+      if (!is_contained(List, Name))
+        List.push_back(Name);
+    }
+  }
+  if (!HasTarget)
+    return makeError("the body is not PTX: it has no .target");
+  return Symbols;
+}
+
+static Expected<LibrarySymbols> readCubin(StringRef Bytes) {
+  auto File = object::ELF64LEObjectFile::create({Bytes, "cubin"});
+  if (!File)
+    return withContext("the cubin is damaged", File.takeError());
+  const auto &Header = File->getELFFile().getHeader();
+  if (Header.e_machine != ELF::EM_CUDA || Header.e_type != ELF::ET_REL)
+    return makeError("the body is not a relocatable cubin; make one with "
+                     "'nvcc -cubin -rdc=true' or 'ptxas -c'");
+  LibrarySymbols Symbols;
+  for (const object::ELFSymbolRef &Symbol : File->symbols()) {
+    StringRef Name;
+    uint32_t Flags = 0;
+    if (Error E = joinErrors(Symbol.getName().moveInto(Name),
+                             Symbol.getFlags().moveInto(Flags)))
+      return withContext("the cubin is damaged", std::move(E));
+    if (Symbol.getBinding() != ELF::STB_GLOBAL || Name.starts_with("."))
+      continue;
+    bool IsFunction = Symbol.getELFType() == ELF::STT_FUNC;
+    if (!(Flags & object::SymbolRef::SF_Undefined)) {
+      if (IsFunction)
+        Symbols.Functions.push_back(Name.str());
+    } else if (IsFunction) {
+      Symbols.NeededFunctions.push_back(Name.str());
+    } else {
+      return makeError("a cubin cannot use the variable '" + Name +
+                       "'; give the body as PTX, bitcode or source");
+    }
+  }
+  return Symbols;
+}
+
+Expected<LibrarySymbols> readLibrary(const Body &Library, Arch GPU) {
+  return Library.Kind == BodyKind::PTX ? readPTX(Library.Code.Bytes, GPU)
+                                       : readCubin(Library.Code.Bytes);
+}
+
+static size_t findName(StringRef Statement, StringRef Name) {
+  for (size_t At = 0; (At = Statement.find(Name, At)) != StringRef::npos;
+       ++At) {
+    StringRef Before = Statement.take_front(At).take_back();
+    StringRef After = Statement.substr(At + Name.size(), 1);
+    if (At && none_of(Before, inName) && Before != "%" && Before != "." &&
+        none_of(After, inName))
+      return At;
+  }
+  return StringRef::npos;
+}
+
+Expected<std::string> bindLibrary(StringRef PTX, const ModuleInfo &Program) {
+  std::string Text = withoutComments(PTX), Bound;
+  SmallVector<const VariableInfo *> Used;
+  const char *Copied = Text.data();
+  auto Replace = [&](StringRef Statement, const Twine &With) {
+    Bound.append(Copied, Statement.begin()).append(With.str());
+    Copied = std::min(Statement.end() + 1, StringRef(Text).end());
+  };
+  for (StringRef Statement : statementsOf(Text)) {
+    if (Statement.starts_with(".extern") && declaresVariable(Statement)) {
+      Used.push_back(Program.findVariable(declaredName(Statement)));
+      if (!Used.back())
+        return makeError("the program has no device variable '" +
+                         declaredName(Statement) + "'");
+      Replace(Statement, Used.size() > 1
+                             ? Twine()
+                             : ".extern .const .align 8 .b8 " + AddressTable +
+                                   "[" + Twine(Program.Variables.size() * 8) +
+                                   "];");
+    } else if (Statement.starts_with(".")) {
+      continue;
+    } else {
+      for (const VariableInfo *V : Used) {
+        size_t At = findName(Statement, V->Name);
+        if (At == StringRef::npos)
+          continue;
+        // Later instructions would take the address for one in constant memory.
+        std::string Head = Statement.take_front(At).str();
+        if (size_t Space = Head.find(".const"); Space != std::string::npos)
+          Head.replace(Space, strlen(".const"), ".global");
+        else if (V->Constant)
+          return makeError("PTX can load the __constant__ '" + V->Name +
+                           "' by name, but not take its address");
+        Replace(Statement, "{ .reg .b64 %jitspec; ld.const.u64 %jitspec, [" +
+                               AddressTable + "+" +
+                               Twine((V - Program.Variables.data()) * 8) +
+                               "]; " + Head + "%jitspec" +
+                               Statement.substr(At + V->Name.size()) + "; }");
+        break;
+      }
+    }
+  }
+  return Bound.append(Copied);
+}
+
+} // namespace jitspec

@@ -1,0 +1,20 @@
+// Compiles a body that is given as CUDA C++.
+
+#ifndef JITSPEC_COMPILER_BODYSOURCE_H
+#define JITSPEC_COMPILER_BODYSOURCE_H
+
+#include "Bodies.h"
+#include "Manifest.h"
+#include "Settings.h"
+
+namespace jitspec {
+
+/// Gives unoptimized bitcode through clang, or else PTX through NVRTC, built as
+/// \p Program was. An error carries the compiler's diagnostics.
+llvm::Expected<Body> compileSource(const Body &Source,
+                                   const ModuleInfo &Program,
+                                   bool FlushDenormals, const Settings &Config);
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,37 @@
+// Apart from the rest, so that a program that only extracts bitcode need not
+// link LLVM's IR libraries.
+
+#include "Compiler.h"
+#include "Errors.h"
+#include <zstd.h>
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// The size is read from the file, and is allocated before it can be checked.
+static constexpr uint64_t MaxBitcodeSize = 512 << 20;
+
+Expected<std::string> decompressBitcode(const BitcodeImage &Image) {
+  Expected<StringRef> Compressed = Image.compressedBitcode();
+  if (!Compressed)
+    return Compressed.takeError();
+
+  uint64_t Size =
+      ZSTD_getFrameContentSize(Compressed->data(), Compressed->size());
+  if (Size == ZSTD_CONTENTSIZE_ERROR || Size == ZSTD_CONTENTSIZE_UNKNOWN)
+    return makeError("the bitcode is damaged: it has no valid zstd frame");
+  if (Size > MaxBitcodeSize)
+    return makeError("the bitcode claims " + Twine(Size) +
+                     " bytes, above the limit of " + Twine(MaxBitcodeSize) +
+                     " bytes");
+  std::string Bitcode(Size, '\0');
+  size_t Written = ZSTD_decompress(Bitcode.data(), Size, Compressed->data(),
+                                   Compressed->size());
+  if (ZSTD_isError(Written))
+    return makeError(Twine("the bitcode is damaged: ") +
+                     ZSTD_getErrorName(Written));
+  return Bitcode;
+}
+
+} // namespace jitspec

@@ -1,0 +1,24 @@
+// Trades registers for occupancy.
+
+#ifndef JITSPEC_COMPILER_REGISTERS_H
+#define JITSPEC_COMPILER_REGISTERS_H
+
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+#include <string>
+
+namespace jitspec {
+
+/// What the log of `ptxas -v` says that the kernel uses.
+std::optional<unsigned> registersUsed(llvm::StringRef Log);
+
+/// The most registers with which a multiprocessor holds markedly more blocks of
+/// that many threads than it does with \p Registers, if it can.
+std::optional<unsigned> tighterLimit(unsigned Registers, unsigned Threads);
+
+/// Returns whether it did: a kernel with a limit of its own keeps that.
+bool limitRegisters(std::string &PTX, unsigned Limit);
+
+} // namespace jitspec
+
+#endif
