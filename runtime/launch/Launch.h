@@ -22,6 +22,9 @@ struct Launch {
   /// arguments and geometry can hold for it.
   bool InGraph = false;
 
+  uint64_t threads() const { return uint64_t(Block.X) * Block.Y * Block.Z; }
+  uint64_t blocks() const { return uint64_t(Grid.X) * Grid.Y * Grid.Z; }
+
   uint64_t read(uint32_t Param, uint32_t Offset, uint32_t Size) const {
     const char *Bytes = static_cast<const char *>(Args[Param]) + Offset;
     auto Load = [Bytes](auto Value) -> uint64_t {

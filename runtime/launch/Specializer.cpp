@@ -164,7 +164,7 @@ void Specializer::settle(Route &R) {
 
 void Specializer::preload(const Launch *First) {
   Lock Held(Mutex);
-  if (First && !Timed) {
+  if (First && !Timed && Target.Original.allows(*First)) {
     Policy.watch(takeSample(*First, Target.Kernel, Target.Origin.constants()));
     propose(/*Last=*/false);
   }
@@ -184,6 +184,8 @@ void Specializer::recall(const Launch &L) {
 }
 
 Specializer::Plan Specializer::plan(const Launch &L) {
+  if (!Target.Original.allows(L))
+    return {};
   RelaxedCapture Relaxed;
   Lock Held(Mutex);
   readTimings();

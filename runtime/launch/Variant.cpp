@@ -10,6 +10,14 @@ static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
                       CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
               "launch attributes are passed to the driver as they are");
 
+bool Prototype::allows(const Launch &L) const {
+  auto Within = [](uint32_t Size, uint32_t Limit) { return Size - 1 < Limit; };
+  return Within(L.Block.X, 1024) && Within(L.Block.Y, 1024) &&
+         Within(L.Block.Z, 64) && Within(L.Grid.X, INT32_MAX) &&
+         Within(L.Grid.Y, 65535) && Within(L.Grid.Z, 65535) &&
+         L.threads() <= uint64_t(MaxThreads) && L.SharedBytes <= INT32_MAX;
+}
+
 bool Prototype::copyTo(CUfunction Other) const {
   const Driver &D = driver();
   for (CUfunction_attribute Name :
@@ -67,9 +75,7 @@ static bool isCooperative(const Launch &L) {
 }
 
 bool Variant::accepts(const Launch &L) {
-  uint64_t Threads = uint64_t(L.Block.X) * L.Block.Y * L.Block.Z;
-  if (Threads > uint64_t(Original.MaxThreads) || L.SharedBytes > INT32_MAX ||
-      (Merge.Factor > 1 && !L.Attributes.empty()))
+  if (!Original.allows(L) || (Merge.Factor > 1 && !L.Attributes.empty()))
     return false;
   if (uint32_t Wanted = Original.Epoch; Epoch != Wanted) {
     if (!Original.copyTo(Function))
@@ -78,10 +84,9 @@ bool Variant::accepts(const Launch &L) {
   }
   auto GridIsResident = [&](CUfunction F) {
     int Blocks = 0;
-    driver().OccupancyMaxActiveBlocks(&Blocks, F, static_cast<int>(Threads),
+    driver().OccupancyMaxActiveBlocks(&Blocks, F, static_cast<int>(L.threads()),
                                       L.SharedBytes);
-    return uint64_t(L.Grid.X) * L.Grid.Y * L.Grid.Z <=
-           uint64_t(Blocks) * Original.Multiprocessors;
+    return L.blocks() <= uint64_t(Blocks) * Original.Multiprocessors;
   };
   return !isCooperative(L) ||
          (GridIsResident(Original.Function) && GridIsResident(Function));

@@ -28,11 +28,13 @@ Estimate estimate(ArrayRef<double> Times) {
   double Squares = 0;
   for (double Time : Times)
     Squares += std::pow(std::min(Time, Kept.back()) - Mean, 2);
-  return {Mean, std::max(std::sqrt(Squares / (Count - 1) / Count), Resolution)};
+  // Few samples often understate their own spread.
+  double Error = std::sqrt(Squares / (Count - 1) / Count) * (1 + 2 / Count);
+  return {Mean, std::max(Error, Resolution)};
 }
 
 SampleBounds sampleBounds(const Shape &S) {
-  if (S.Typical >= 10'000)
+  if (S.Typical >= 10'000 || S.Rare)
     return {2, 3};
   if (S.Typical >= 1'000)
     return {2, 8};

@@ -121,6 +121,7 @@ void Tuner::addShape(Facts F) {
   Shape S;
   S.Typical = meanWatchedTime();
   S.LastRun = Known.Runs;
+  S.Rare = WindowLaunches < 4;
   S.Trials.emplace_back();
   if (!Options.OnlyRecipe.empty())
     S.Trials.push_back({Options.OnlyRecipe});

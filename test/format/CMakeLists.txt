@@ -1,0 +1,1 @@
+jitspec_unittest(Format USES jitspec-format)

@@ -1,0 +1,1 @@
+jitspec_unittest(Policy USES jitspec-policy)

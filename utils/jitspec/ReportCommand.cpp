@@ -1,0 +1,134 @@
+// jitspec report: what was specialized on what, what it gained, and why the
+// rest was not.
+
+#include "Command.h"
+#include "Profiles.h"
+#include "Race.h"
+#include "Text.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+using namespace jitspec;
+
+static Expected<ExitStatus> run(Session &S);
+static Command Self("report", "Show what was specialized and what it gained",
+                    run);
+static cl::opt<std::string>
+    Only("kernel", cl::value_desc("TEXT"), cl::sub(Self),
+         cl::desc("Only kernels whose name contains this"));
+static cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::sub(Self));
+
+static std::string factsOf(const Profile &P, const Shape &S) {
+  KernelInfo Kernel;
+  Kernel.Fields = P.Fields;
+  return describe(S.Assumed, &Kernel);
+}
+
+static std::optional<double> timeOf(const Trial &T) {
+  return T.Times.empty() ? std::nullopt : std::optional(estimate(T.Times).Time);
+}
+
+static std::string recipeOf(const Trial &T) {
+  return T.Recipe.empty() ? "generic" : T.Recipe;
+}
+
+static StringRef stateOf(const Shape &S) {
+  return !S.Winner ? "undecided" : *S.Winner ? "specialized" : "declined";
+}
+
+static std::string whyDeclined(const Profile &P) {
+  return P.Declined.empty() && P.Shapes.empty()
+             ? "it has not used enough GPU time"
+             : P.Declined;
+}
+
+static json::Value toJson(const Profile &P, const Shape &S) {
+  json::Array Trials;
+  for (const Trial &T : S.Trials)
+    Trials.push_back(json::Object{{"recipe", recipeOf(T)},
+                                  {"microseconds", timeOf(T)},
+                                  {"samples", T.Times.size()},
+                                  {"dropped", T.Dropped}});
+  json::Object Result{{"facts", factsOf(P, S)},
+                      {"state", stateOf(S)},
+                      {"trials", std::move(Trials)}};
+  if (S.Winner) {
+    Result["recipe"] = recipeOf(S.Trials[*S.Winner]);
+    Result["microseconds_before"] = timeOf(S.Trials[0]);
+    Result["microseconds_after"] = timeOf(S.Trials[*S.Winner]);
+    Result["verdict"] = verdict(S);
+  }
+  return Result;
+}
+
+static json::Value toJson(const Profile &P) {
+  json::Array Shapes;
+  for (const Shape &S : P.Shapes)
+    Shapes.push_back(toJson(P, S));
+  return json::Object{{"kernel", encode(demangle(P.Kernel))},
+                      {"mangled", P.Kernel},
+                      {"device", P.Device},
+                      {"arch", P.GPU.str()},
+                      {"runs", P.Runs},
+                      {"launches", P.Launches},
+                      {"compile_microseconds", P.CompileTime},
+                      {"declined", whyDeclined(P)},
+                      {"shapes", std::move(Shapes)}};
+}
+
+static void print(raw_ostream &OS, const Profile &P, const Shape &S) {
+  OS << "  " << stateOf(S) << ": " << printable(factsOf(P, S)) << '\n';
+  if (S.Winner)
+    OS << "    " << printable(verdict(S)) << '\n';
+  std::optional<double> Before = timeOf(S.Trials[0]);
+  for (const Trial &T : S.Trials) {
+    OS << "    " << left_justify(printable(recipeOf(T)), 26);
+    if (std::optional<double> Time = timeOf(T)) {
+      OS << format(" %10.1f us", *Time);
+      if (Before && *Time > 0)
+        OS << format(" %6.2fx", *Before / *Time);
+      OS << "  " << counted(T.Times.size(), "timing", "timings");
+    } else {
+      OS << ' ' << (T.Dropped.empty() ? "not timed yet" : printable(T.Dropped));
+    }
+    OS << '\n';
+  }
+}
+
+static void print(raw_ostream &OS, const Profile &P) {
+  OS << printable(demangle(P.Kernel)) << "\n  " << printable(P.Device) << ": "
+     << counted(P.Launches, "launch", "launches") << " in "
+     << counted(P.Runs, "run", "runs")
+     << format(", %.0f ms of compiling\n", P.CompileTime / 1000);
+  for (const Shape &S : P.Shapes)
+    print(OS, P, S);
+  if (std::string Why = whyDeclined(P); !Why.empty())
+    OS << "  declined: " << printable(Why) << '\n';
+}
+
+static Expected<ExitStatus> run(Session &S) {
+  Expected<std::vector<Profile>> Profiles = loadProfiles(S);
+  if (!Profiles)
+    return Profiles.takeError();
+  erase_if(*Profiles, [](const Profile &P) {
+    return !StringRef(P.Kernel).contains(Only) &&
+           !StringRef(demangle(P.Kernel)).contains(Only);
+  });
+  sort(*Profiles, [](const Profile &A, const Profile &B) {
+    return std::tie(B.GpuTime, A.Kernel) < std::tie(A.GpuTime, B.Kernel);
+  });
+  if (AsJson) {
+    json::Array Kernels;
+    for (const Profile &P : *Profiles)
+      Kernels.push_back(toJson(P));
+    S.printJson(std::move(Kernels));
+    return Done;
+  }
+  if (Profiles->empty())
+    S.Out << "no profiles; run a program under the adaptive policy first\n";
+  interleave(
+      *Profiles, [&](const Profile &P) { print(S.Out, P); },
+      [&] { S.Out << '\n'; });
+  return Done;
+}

@@ -1,0 +1,110 @@
+// jitspec tune: reruns a program until every hot kernel is decided.
+
+#include "Command.h"
+#include "Profiles.h"
+#include "Text.h"
+#include "llvm/Support/Program.h"
+#include <cstdlib>
+
+using namespace llvm;
+using namespace jitspec;
+
+static Expected<ExitStatus> run(Session &S);
+static Command Self("tune", "Rerun a program until its hot kernels are decided",
+                    run);
+static cl::list<std::string> Words(cl::Positional, cl::OneOrMore, cl::sub(Self),
+                                   cl::desc("-- <program> [<argument>...]"));
+static cl::opt<unsigned> MaxRuns("max-runs", cl::init(20), cl::value_desc("N"),
+                                 cl::desc("Give up after this many runs (20)"),
+                                 cl::sub(Self));
+static cl::opt<bool> Quiet("quiet",
+                           cl::desc("Hide the program's standard output"),
+                           cl::sub(Self));
+
+/// A kernel with less of the program's GPU time is not worth another run.
+static constexpr double SmallestShare = 0.01;
+
+namespace {
+struct Progress {
+  size_t Kernels = 0, Undecided = 0;
+};
+} // namespace
+
+/// Looks at the kernels whose profiles have gained a run since \p Before.
+static Progress compare(ArrayRef<Profile> Before, ArrayRef<Profile> After) {
+  StringMap<const Profile *> Earlier;
+  for (const Profile &P : Before)
+    Earlier[P.key()] = &P;
+  std::vector<std::pair<const Profile *, double>> Times;
+  double Total = 0;
+  for (const Profile &P : After) {
+    const Profile *Old = Earlier.lookup(P.key());
+    if (Old && Old->Runs == P.Runs)
+      continue;
+    double Typical = 0;
+    for (const Shape &S : P.Shapes)
+      if (S.LastRun >= P.Runs)
+        Typical = std::max(Typical, S.Typical);
+    Times.emplace_back(
+        &P,
+        Typical * static_cast<double>(P.Launches - (Old ? Old->Launches : 0)));
+    Total += Times.back().second;
+  }
+  Progress Result{Times.size()};
+  for (auto [P, Time] : Times)
+    Result.Undecided += P->isUndecided() && Time >= Total * SmallestShare;
+  return Result;
+}
+
+static Error runOnce(StringRef Program) {
+  SmallVector<StringRef> Arguments(Words.begin(), Words.end());
+  std::optional<StringRef> Redirects[3];
+  if (Quiet)
+    Redirects[1] = "";
+  std::string Problem;
+  int Status = sys::ExecuteAndWait(Program, Arguments, std::nullopt, Redirects,
+                                   0, 0, &Problem);
+  if (Status < 0)
+    return makeError("'" + Words.front() + "' did not finish: " + Problem);
+  if (Status > 0)
+    return makeError("'" + Words.front() + "' exited with status " +
+                     Twine(Status));
+  return Error::success();
+}
+
+static Expected<ExitStatus> run(Session &S) {
+  ErrorOr<std::string> Program = sys::findProgramByName(Words.front());
+  if (!Program)
+    return makeError("cannot find the program '" + Words.front() + "'");
+  if (S.Config.Mode != Policy::Mismatch)
+    setenv("JITSPEC_POLICY", "adaptive", /*replace=*/1);
+  setenv("JITSPEC_WAIT", "1", /*replace=*/1);
+
+  Expected<std::vector<Profile>> Before = loadProfiles(S);
+  for (unsigned Run = 1; Before && Run <= MaxRuns; ++Run) {
+    if (Error E = runOnce(*Program))
+      return E;
+    Expected<std::vector<Profile>> After = loadProfiles(S);
+    if (!After)
+      return After.takeError();
+    Progress Now = compare(*Before, *After);
+    if (!Now.Kernels)
+      return makeError(
+          "'" + Words.front() +
+          "' left no profile: it must be built with "
+          "-fjit-specialize, launch a kernel, and be able to write the cache");
+    errs() << "jitspec: run " << Run << ": " << Now.Undecided << " of "
+           << counted(Now.Kernels, "kernel", "kernels") << " undecided\n";
+    if (!Now.Undecided) {
+      S.Out << "decided after " << counted(Run, "run", "runs")
+            << "; see `jitspec report`\n";
+      return Done;
+    }
+    *Before = std::move(*After);
+  }
+  if (!Before)
+    return Before.takeError();
+  S.Out << "not decided after " << counted(MaxRuns, "run", "runs")
+        << "; see `jitspec report`\n";
+  return No;
+}
