@@ -21,7 +21,8 @@ static std::string libraryDirOf(const Toolkit &Kit) {
   return sys::fs::is_directory(Folder) ? Folder : Kit.Root + "/lib";
 }
 
-void HostLink::addObject(std::string Path) {
+void HostLink::addRegistration(std::string Path) {
+  Registers = true;
   Words.insert(Words.begin(), std::move(Path));
 }
 
@@ -80,6 +81,12 @@ Expected<std::string> HostLink::findLinker(StringRef Linker) const {
   return makeError("cannot find the linker '" + Name + "'");
 }
 
+static bool isLld(StringRef Program) {
+  SmallString<128> Real;
+  return !sys::fs::real_path(Program, Real) &&
+         sys::path::filename(Real).contains("lld");
+}
+
 static std::string quoted(ArrayRef<StringRef> Words, bool Always) {
   std::string Text;
   raw_string_ostream OS(Text);
@@ -94,6 +101,10 @@ Expected<int> HostLink::run(StringRef Linker, Intermediates &Files) const {
   if (!Program)
     return Program.takeError();
   std::vector<StringRef> Command = {*Program};
+  // The kernels and variables to register are listed in a section that only its
+  // bounds refer to. To lld's --gc-sections, that is no use of it.
+  if (Registers && isLld(*Program))
+    append_values(Command, "-z", "nostart-stop-gc");
   append_range(Command, Words);
   if (Args.verbose())
     errs() << quoted(Command, /*Always=*/false) << '\n';

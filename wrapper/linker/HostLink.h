@@ -14,7 +14,8 @@ public:
   HostLink(const WrapperArgs &Args, const Installation &Install)
       : Args(Args), Install(Install), Words(Args.ForLinker) {}
 
-  void addObject(std::string Path);
+  /// Adds the object of Registration.h.
+  void addRegistration(std::string Path);
 
   /// Lets -lcudart, -lcublas and -lcuda be found, as nvcc does.
   void addToolkitPaths(const Toolkit &Kit);
@@ -32,6 +33,7 @@ private:
   const WrapperArgs &Args;
   const Installation &Install;
   std::vector<std::string> Words;
+  bool Registers = false;
 };
 
 } // namespace jitspec

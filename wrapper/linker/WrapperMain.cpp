@@ -144,7 +144,7 @@ static Error addCuda(const WrapperArgs &Args, HostLink &Link,
 
   Expected<std::string> Object = linkDevice(*Selected, Args, *Kit, Files);
   if (Object)
-    Link.addObject(std::move(*Object));
+    Link.addRegistration(std::move(*Object));
   return Object.takeError();
 }
 
