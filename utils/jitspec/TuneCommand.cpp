@@ -3,6 +3,7 @@
 #include "Command.h"
 #include "Profiles.h"
 #include "Text.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Program.h"
 #include <cstdlib>
 
