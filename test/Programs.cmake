@@ -4,6 +4,22 @@
 
 set(JITSPEC_TEST_GPU_ARCH sm_90 CACHE STRING "The GPU that the GPU tests run on")
 
+# Sets Compiler and Arch for one of these builds:
+#   stock   by stock clang, for the GPU at hand
+#   native  with -fjit-specialize, for the GPU at hand
+#   older   with -fjit-specialize, for an arch whose SASS does not fit
+macro(select_build Build)
+  set(Compiler jitspec)
+  set(Arch ${JITSPEC_TEST_GPU_ARCH})
+  if("${Build}" STREQUAL "stock")
+    set(Compiler stock)
+  elseif("${Build}" STREQUAL "older" AND Arch MATCHES "^sm_[78].$")
+    set(Arch sm_75)
+  elseif("${Build}" STREQUAL "older")
+    set(Arch sm_80)
+  endif()
+endmacro()
+
 # Sets Command, and Tools to the files that the output depends on.
 macro(cuda_compiler Compiler Arch)
   set(Tools "")

@@ -43,6 +43,7 @@ narrow = lit_config.params.get("only", "")
 config.substitutions += [
     ("%check", f"{check} --programs {programs} --narrow '{narrow}'"),
     ("%programs", programs),
+    ("%double", f"env LD_LIBRARY_PATH={config.test_exec_root}/double/lib"),
     ("%jitspec-cxx", "clang++ -fjit-specialize"),
     (
         "%stock-cuda",

@@ -1,20 +1,4 @@
-# Each program is built three ways, into programs/BUILD/:
-#   stock   by stock clang, for the GPU at hand
-#   native  with -fjit-specialize, for the GPU at hand
-#   older   with -fjit-specialize, for an arch whose SASS does not fit
-
-# Sets Compiler and Arch for one of these builds.
-macro(select_build Build)
-  set(Compiler jitspec)
-  set(Arch ${JITSPEC_TEST_GPU_ARCH})
-  if("${Build}" STREQUAL "stock")
-    set(Compiler stock)
-  elseif("${Build}" STREQUAL "older" AND Arch MATCHES "^sm_[78].$")
-    set(Arch sm_75)
-  elseif("${Build}" STREQUAL "older")
-    set(Arch sm_80)
-  endif()
-endmacro()
+# Each program is built in the three ways of select_build, into programs/BUILD/.
 
 # gpu_program(<name> [SOURCES <file>...] [FLAGS <flag>...] [INPUTS <file>...]
 #             [LINK <flag>...])
@@ -50,6 +34,7 @@ cuda_link(libforeign.so stock ${Arch} INPUTS ${LibraryObject}
 set(Built "${CMAKE_CURRENT_BINARY_DIR}/programs")
 
 add_custom_target(jitspec-gpu-tests)
+add_dependencies(jitspec-gpu-tests jitspec-contract)
 foreach(Build IN ITEMS stock native older)
   select_build(${Build})
 

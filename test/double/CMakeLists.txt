@@ -1,0 +1,32 @@
+# Stand-ins for libcuda.so.1 and libcudart.so.13. A program that was linked with
+# the real cudart gets them through LD_LIBRARY_PATH.
+
+set(CMAKE_CXX_VISIBILITY_PRESET default)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lib")
+
+add_library(jitspec-double-driver SHARED Code.cpp DriverCode.cpp
+  DriverGraphs.cpp DriverWork.cpp Machine.cpp Streams.cpp)
+target_link_libraries(jitspec-double-driver
+  PUBLIC jitspec-cuda-headers PRIVATE LLVMObject LLVMDemangle)
+target_link_options(jitspec-double-driver PRIVATE
+  LINKER:--exclude-libs,ALL LINKER:-Bsymbolic)
+set_target_properties(jitspec-double-driver PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1)
+
+add_library(jitspec-double SHARED CudartCalls.cpp CudartRegistry.cpp
+  CudartUnmodelled.cpp)
+target_include_directories(jitspec-double PRIVATE
+  "${PROJECT_SOURCE_DIR}/runtime/launch")
+target_link_libraries(jitspec-double PRIVATE jitspec-double-driver)
+target_link_options(jitspec-double PRIVATE LINKER:-Bsymbolic
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cudart.map")
+set_target_properties(jitspec-double PROPERTIES OUTPUT_NAME cudart SOVERSION 13)
+
+# The contract is a stock program, part of which is built for an older GPU.
+select_build(older)
+cuda_objects(Older contract stock ${Arch} SOURCES Inputs/older.cu)
+select_build(stock)
+cuda_objects(Objects contract stock ${Arch} SOURCES contract.cu)
+cuda_link(contract stock ${Arch} INPUTS ${Objects} ${Older})
+cuda_programs_target(jitspec-contract ALL)
+add_dependencies(jitspec-test-tools jitspec-double jitspec-contract)
