@@ -31,9 +31,11 @@ __global__ void spin() { // For 100 ms.
   while (now - start < 100000000);
 }
 
-constexpr char Ptx[] = ".version 8.0\n.target sm_75\n.address_size 64\n"
-                       ".visible .entry extra()\n{\nret;\n}\n";
+constexpr char Ptx[] =
+    ".version 8.0\n.target sm_75\n.address_size 64\n"
+    ".visible .entry extra(\n.param .u32 unused\n)\n{\nret;\n}\n";
 cudaStream_t stream, other;
+void *args[] = {&differences};
 
 CUfunction loadExtra() {
   CUmodule module;
@@ -44,8 +46,8 @@ CUfunction loadExtra() {
 }
 
 int launch(CUfunction kernel, unsigned shared = 0) {
-  return DRIVER(cuLaunchKernel)(kernel, 1, 1, 1, 1, 1, 1, shared, stream,
-                                nullptr, nullptr);
+  return DRIVER(cuLaunchKernel)(kernel, 1, 1, 1, 1, 1, 1, shared, stream, args,
+                                nullptr);
 }
 
 void unfitImagesGive209();
@@ -140,12 +142,13 @@ int readNode() {
   cudaKernelNodeParams params;
   size_t count = 1;
   CHECK(cudaGraphGetNodes(graph, &node, &count));
+  EXPECT_EQ(count, 1u);
   cudaGraphKernelNodeGetParams(node, &params);
   return cudaGetLastError();
 }
 
 void onlyRegisteredKernelsCanBeReadFromAGraph() {
-  CODE(0, capture([] { launch(loadExtra()); }));
+  CODE(0, capture([] { CODE(0, launch(loadExtra())); }));
   CODE(98, readNode());
 
   constexpr uint64_t Size = (sizeof Ptx + 7) / 8 * 8;
@@ -164,7 +167,7 @@ void onlyRegisteredKernelsCanBeReadFromAGraph() {
   __cudaRegisterFunction(handle, &stub, "extra", "extra", -1, 0, 0, 0, 0, 0);
   __cudaRegisterFatBinaryEnd(handle);
   CODE(0, capture([] {
-         CODE(0, cudaLaunchKernel((void *)&stub, 1, 1, nullptr, 0, stream));
+         CODE(0, cudaLaunchKernel((void *)&stub, 1, 1, args, 0, stream));
        }));
   CODE(0, readNode());
 }

@@ -97,6 +97,7 @@ void testUpdates() {
 
   int value = 3;
   CHECK(cudaMemcpyToSymbol(weight, &value, sizeof value));
+  finish(); // The copy may still be under way, and our stream does not wait.
   EXPECT_EQ(replay(exec), 15);
   EXPECT_EQ(replay(nested), 18);
 }

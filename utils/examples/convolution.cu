@@ -1,7 +1,7 @@
 // One layer of a convolutional network, as a library would write it: every size
 // is an argument. Nothing here knows about jitspec.
 //
-// usage: convolution [CHANNELS FILTERS SIZE WINDOW]
+// usage: convolution [CHANNELS FILTERS SIZE WINDOW STRIDE]
 
 #include <algorithm>
 #include <cmath>
@@ -10,9 +10,9 @@
 #include <vector>
 
 struct Shape {
-  int Batch, Channels, Filters, Size, Window;
+  int Batch, Channels, Filters, Size, Window, Stride;
 
-  __host__ __device__ int outSize() const { return Size - Window + 1; }
+  __host__ __device__ int outSize() const { return Size / Stride; }
   __host__ __device__ int outputs() const {
     return Batch * Filters * outSize() * outSize();
   }
@@ -20,16 +20,20 @@ struct Shape {
 
 __host__ __device__ float outputAt(int I, const float *In, const float *Weights,
                                    Shape S) {
-  int X = I % S.outSize(), Y = I / S.outSize() % S.outSize();
+  int Left = I % S.outSize() * S.Stride - S.Window / 2;
+  int Top = I / S.outSize() % S.outSize() * S.Stride - S.Window / 2;
   int Plane = I / S.outSize() / S.outSize();
   int Filter = Plane % S.Filters, Image = Plane / S.Filters;
   float Sum = 0;
   for (int C = 0; C < S.Channels; ++C)
     for (int P = 0; P < S.Window; ++P)
-      for (int Q = 0; Q < S.Window; ++Q)
-        Sum +=
-            In[((Image * S.Channels + C) * S.Size + Y + P) * S.Size + X + Q] *
-            Weights[((Filter * S.Channels + C) * S.Window + P) * S.Window + Q];
+      for (int Q = 0; Q < S.Window; ++Q) {
+        int Y = Top + P, X = Left + Q;
+        if (Y >= 0 && Y < S.Size && X >= 0 && X < S.Size) // Else it is padding.
+          Sum += In[((Image * S.Channels + C) * S.Size + Y) * S.Size + X] *
+                 Weights[((Filter * S.Channels + C) * S.Window + P) * S.Window +
+                         Q];
+      }
   return Sum;
 }
 
@@ -63,16 +67,22 @@ static float *toDevice(const std::vector<float> &Host) {
 }
 
 int main(int Argc, char **Argv) {
-  Shape S = {8, 16, 32, 66, 3};
-  if (Argc == 5)
-    S = {8, std::atoi(Argv[1]), std::atoi(Argv[2]), std::atoi(Argv[3]),
-         std::atoi(Argv[4])};
-  if ((Argc != 1 && Argc != 5) || S.Size > 256 ||
+  Shape S = {8, 12, 32, 112, 5, 2};
+  if (Argc == 6)
+    S = {8,
+         std::atoi(Argv[1]),
+         std::atoi(Argv[2]),
+         std::atoi(Argv[3]),
+         std::atoi(Argv[4]),
+         std::atoi(Argv[5])};
+  if ((Argc != 1 && Argc != 6) || S.Size > 256 ||
       std::max(S.Channels, S.Filters) > 128 ||
-      std::min({S.Channels, S.Filters, S.Window, S.outSize()}) < 1) {
-    std::fputs("usage: convolution [CHANNELS FILTERS SIZE WINDOW], at most "
-               "128 128 256 SIZE\n",
-               stderr);
+      std::max(S.Window, S.Stride) > S.Size ||
+      std::min({S.Channels, S.Filters, S.Window, S.Stride}) < 1) {
+    std::fputs(
+        "usage: convolution [CHANNELS FILTERS SIZE WINDOW STRIDE], at most "
+        "128 128 256 SIZE SIZE\n",
+        stderr);
     return 2;
   }
 
