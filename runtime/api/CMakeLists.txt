@@ -8,6 +8,8 @@ add_library(jitspec-runtime SHARED
   CacheAPI.cpp
   KernelAPI.cpp
   LoadedKernel.cpp
+  PendingBody.cpp
+  ReplaceAPI.cpp
   SourceAPI.cpp
   $<TARGET_OBJECTS:jitspec-client>)
 target_include_directories(jitspec-runtime PUBLIC

@@ -3,6 +3,8 @@ jitspec_library(jitspec-launch
     Constants.cpp
     Context.cpp
     Driver.cpp
+    Edition.cpp
+    Editions.cpp
     ForeignCode.cpp
     GraphHooks.cpp
     Graphs.cpp
@@ -17,10 +19,12 @@ jitspec_library(jitspec-launch
     ProfileStore.cpp
     RegistrationHooks.cpp
     Registry.cpp
+    Replacements.cpp
     Services.cpp
     Specializer.cpp
     StandIn.cpp
     StreamTracker.cpp
+    SuppliedCode.cpp
     SymbolHooks.cpp
     SyncHooks.cpp
     TableHooks.cpp

@@ -82,8 +82,7 @@ void Context::forget(const Module &M) {
     if (!K->isDefinedIn(M))
       continue;
     K->finish(InContext);
-    if (K->specializer() && InContext)
-      K->specializer()->unload();
+    K->unload(InContext);
     std::lock_guard Lock(Mutex);
     Awaiting.erase(K->specializer());
     std::erase_if(Kernels,

@@ -8,6 +8,18 @@
 
 using namespace jitspec;
 
+template <class NodeParams>
+static void translateNode(const Cudart &Runtime, NodeParams &P) {
+  KernelInstance *Kernel = findKernel(Runtime, P.func);
+  if (!Kernel)
+    return;
+  Launch L{toExtent(P.gridDim), toExtent(P.blockDim), P.kernelParams,
+           P.sharedMemBytes};
+  L.InGraph = true;
+  P.func =
+      const_cast<void *>(pinKernel(*Kernel, P.func, L.Args ? &L : nullptr));
+}
+
 /// Calls \p Real with a copy of \p Params whose kernel is translated.
 template <class Fn>
 static cudaError_t withKernel(const Cudart &Runtime,
@@ -15,7 +27,7 @@ static cudaError_t withKernel(const Cudart &Runtime,
   if (!Params)
     return Real(Params);
   cudaKernelNodeParams Copy = *Params;
-  Copy.func = const_cast<void *>(translateKernel(Runtime, Copy.func));
+  translateNode(Runtime, Copy);
   return Real(&Copy);
 }
 
@@ -25,8 +37,7 @@ static cudaError_t withKernel(const Cudart &Runtime,
   if (!Params || Params->type != cudaGraphNodeTypeKernel)
     return Real(Params);
   cudaGraphNodeParams Copy = *Params;
-  Copy.kernel.func =
-      const_cast<void *>(translateKernel(Runtime, Copy.kernel.func));
+  translateNode(Runtime, Copy.kernel);
   return Real(&Copy);
 }
 

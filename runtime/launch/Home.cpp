@@ -118,7 +118,7 @@ Expected<std::vector<uint64_t>> Home::addresses(ArrayRef<std::string> Names,
                                                 CUfunction Kernel) {
   std::vector<uint64_t> Result;
   CUmodule Embedded = nullptr;
-  if (!Names.empty() && Where != Place::Compiled)
+  if (!Names.empty() && !settle(Unit::Home))
     if (Error E = checkDriver(driver().FuncGetModule(&Embedded, Kernel),
                               "finding a kernel's module"))
       return E;

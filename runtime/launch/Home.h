@@ -18,7 +18,7 @@ public:
   Home(Module &Owner, Arch GPU);
 
   bool sassFits() const { return SassFits; }
-  Arch gpu() const { return GPU; }
+  bool ptxFits() const { return PtxFits; }
   /// The bitcode for this GPU, or null.
   const BitcodeImage *bitcode() const { return Bitcode ? &*Bitcode : nullptr; }
   Constants &constants() { return Tracked; }

@@ -49,7 +49,7 @@ JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
   if (!Kernel)
     return C.Real(Result, Handle);
   Kernel->loseConstants();
-  cudaError_t Status = C.Real(Result, Kernel->generic(Handle));
+  cudaError_t Status = C.Real(Result, pinKernel(*Kernel, Handle, nullptr));
   if (Status == cudaSuccess)
     process().Modules.addAlias(*Result, Kernel->stub(), /*IsStandIn=*/false);
   return Status;
@@ -60,5 +60,5 @@ JITSPEC_HOOK(cudaGetFuncBySymbol, cudaFunction_t *Result, const void *Handle) {
   if (!Kernel)
     return C.Real(Result, Handle);
   Kernel->loseConstants();
-  return C.Real(Result, Kernel->generic(Handle));
+  return C.Real(Result, pinKernel(*Kernel, Handle, nullptr));
 }

@@ -63,11 +63,10 @@ std::string KernelInstance::obstacle() const {
   return "";
 }
 
-Profile KernelInstance::blankProfile() const {
-  CompileRequest Generic{Unit::Kernel, Info->Name, Where.GPU};
-  return {Info->Name,
-          cantFail(KeyInputs::of(*Origin->bitcode(), Generic)).key(),
-          Where.DeviceName, Where.GPU, Info->Fields};
+const void *KernelInstance::refuse(Error Why) {
+  services().Messages.warn("cannot launch " + demangle(Info->Name) + ": " +
+                           toString(std::move(Why)));
+  return Origin->deadEnd();
 }
 
 void KernelInstance::decline(const std::string &Why) {
@@ -81,27 +80,25 @@ void KernelInstance::load(const Launch *First) {
   Origin->constants().useIn(Where.ID);
   if (Definitions.size() > 1 && !Info->Variables.empty())
     loseConstants();
-  if (Origin->sassFits() && services().Config.Mode == Policy::Mismatch)
-    return;
+  const Cudart &Runtime = Definitions.front().Owner->Runtime;
+  Others.emplace(Edition::Base{Where, *Origin, Runtime, Stub, *Info, Original});
 
   if (!Origin->sassFits()) {
     if (Where.LoadsEagerly)
       Origin->loadEagerly();
     StandIn = Origin->genericKernel(*Info);
-    if (!StandIn)
+    if (!StandIn && !Origin->ptxFits())
       return;
-    process().Modules.addAlias(StandIn, Stub, /*IsStandIn=*/true);
+    if (StandIn)
+      process().Modules.addAlias(StandIn, Stub, /*IsStandIn=*/true);
   }
   // Loaded now, so that falling back to it later never has to load. If this
   // fails, so does the program's own call, and in the same way.
-  const Cudart &Runtime = Definitions.front().Owner->Runtime;
-  if (Runtime.GetFuncBySymbol(&Original.Function, generic(Stub)) != cudaSuccess)
+  if (!Original.load(Runtime, generic(Stub), Where.Multiprocessors))
     return;
-  driver().FuncLoad(Original.Function);
-  driver().FuncGetAttribute(&Original.MaxThreads,
-                            CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
-                            Original.Function);
-  Original.Multiprocessors = Where.Multiprocessors;
+  if (Origin->sassFits() ? services().Config.Mode == Policy::Mismatch
+                         : !StandIn)
+    return;
 
   if (std::string Why = obstacle(); !Why.empty())
     return decline(Why);
@@ -114,10 +111,8 @@ void KernelInstance::load(const Launch *First) {
                            *Origin,
                            *Info,
                            Original,
-                           Original.Function,
                            {Unit::Kernel, Info->Name, Where.GPU},
-                           std::move(*Addresses)},
-      blankProfile());
+                           std::move(*Addresses)});
   if (!Where.LoadsEagerly)
     Tuning->preload(First && (First->Args || !takesArguments()) ? First
                                                                 : nullptr);
@@ -128,15 +123,27 @@ void KernelInstance::loseConstants() {
     D.Owner->home(Where.GPU).constants().loseAll();
 }
 
+void KernelInstance::unload(bool InContext) {
+  if (Tuning && InContext)
+    Tuning->unload();
+  if (Others)
+    Others->unload(InContext);
+  if (StandIn)
+    process().Modules.removeAlias(StandIn);
+}
+
 void KernelInstance::finish(bool InContext) {
   if (!Prepared)
     return;
+  if (Others)
+    Others->finish(InContext);
   uint64_t Count = Launches.exchange(0);
   if (Tuning)
     return Tuning->finish(Count, InContext);
   if (Declined.empty() || !Count || services().Config.Mode == Policy::Always)
     return;
-  ProfileStore Store(blankProfile());
+  ProfileStore Store(*Origin->bitcode(), {Unit::Kernel, Info->Name, Where.GPU},
+                     Where.DeviceName);
   Profile Now = Store.saved();
   ++Now.Runs;
   Now.Launches += Count;

@@ -4,8 +4,8 @@
 #ifndef JITSPEC_LAUNCH_KERNELINSTANCE_H
 #define JITSPEC_LAUNCH_KERNELINSTANCE_H
 
+#include "Editions.h"
 #include "Registry.h"
-#include "Specializer.h"
 
 namespace jitspec {
 
@@ -23,6 +23,12 @@ public:
     return StandIn ? StandIn : Handle;
   }
   Specializer *specializer() const { return Tuning.get(); }
+  /// Null unless a launch may have to run other code than the generic kernel's.
+  Editions *editions() {
+    return Others && Others->mayApply() ? &*Others : nullptr;
+  }
+  /// Says why the kernel cannot run, and gives what makes cudart fail too.
+  const void *refuse(llvm::Error Why);
   const void *stub() const { return Stub; }
   bool takesArguments() const { return Info && !Info->ParamSizes.empty(); }
   bool runs(CUfunction F) const { return Prepared && Original.Function == F; }
@@ -36,12 +42,13 @@ public:
   void addLaunches(uint64_t Count) { Launches += Count; }
   /// Saves what was learned. \p InContext: its context is current.
   void finish(bool InContext);
+  void unload(bool InContext);
 
 private:
   void load(const Launch *First);
   bool chooseDefinition();
   std::string obstacle() const;
-  Profile blankProfile() const;
+
   void decline(const std::string &Why);
 
   Context &Where;
@@ -54,6 +61,7 @@ private:
   const void *StandIn = nullptr;
   Prototype Original;
   std::shared_ptr<Specializer> Tuning;
+  std::optional<Editions> Others;
   std::string Declined;
   std::atomic<uint64_t> Launches = 0;
 };

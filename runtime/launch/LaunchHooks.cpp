@@ -26,6 +26,22 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
   return Result;
 }
 
+/// Runs a variant if there is one for this launch. \p Tuning may be null.
+template <class Fn>
+static cudaError_t dispatch(Specializer *Tuning, ThreadState::View &V,
+                            const Launch &L, CurrentStream &Stream,
+                            Fn LaunchGeneric) {
+  // A variant is never captured: the node could be edited behind its guard.
+  std::optional<Variant *> Decided = Tuning ? Tuning->decision(L) : nullptr;
+  if (!Decided && !Stream.isCapturing())
+    return launchUndecided(*Tuning, V, L, Stream, LaunchGeneric);
+  StreamTracker::Work Busy(V.context().Streams, V.stream(L.Stream), Stream);
+  Variant *Code = Decided.value_or(nullptr);
+  if (Code && !Stream.isCapturing() && Code->launch(L))
+    return cudaSuccess;
+  return LaunchGeneric();
+}
+
 /// \p Real makes the program's own call, with the kernel that it is given.
 template <class Fn>
 static cudaError_t launch(const Cudart &Runtime, const void *Handle,
@@ -34,24 +50,24 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   if (!V)
     return Real(Handle);
   KernelInstance *Kernel = V->kernel(Runtime, Handle, &L);
-  Specializer *Tuning = Kernel ? Kernel->specializer() : nullptr;
-  auto LaunchGeneric = [&] {
-    return Real(Kernel ? Kernel->generic(Handle) : Handle);
-  };
-
-  // A variant is never captured: the node could be edited behind its guard.
   CurrentStream Stream(L.Stream);
-  Variant *Code = nullptr;
-  if (Tuning && (L.Args || !Kernel->takesArguments())) {
-    std::optional<Variant *> Decided = Tuning->decision(L);
-    if (!Decided && !Stream.isCapturing())
-      return launchUndecided(*Tuning, *V, L, Stream, LaunchGeneric);
-    Code = Decided.value_or(nullptr);
+  const void *Generic = Kernel ? Kernel->generic(Handle) : Handle;
+  Specializer *Tuning = nullptr;
+  std::shared_ptr<Edition> Other;
+  if (Kernel && (L.Args || !Kernel->takesArguments())) {
+    if (Editions *All = Kernel->editions())
+      if (llvm::Error E = All->select(&L, &Stream).moveInto(Other))
+        return Real(Kernel->refuse(std::move(E)));
+    Tuning = Other ? Other->specializer() : Kernel->specializer();
+    Generic = Other ? Other->generic() : Generic;
   }
-  StreamTracker::Work Busy(V->context().Streams, V->stream(L.Stream), Stream);
-  if (Code && !Stream.isCapturing() && Code->launch(L))
-    return cudaSuccess;
-  return LaunchGeneric();
+  if (Other && Stream.isCapturing())
+    Other->pin();
+  cudaError_t Result =
+      dispatch(Tuning, *V, L, Stream, [&] { return Real(Generic); });
+  if (Other)
+    Other->noteLaunch(V->stream(L.Stream));
+  return Result;
 }
 
 JITSPEC_HOOK(cudaLaunchKernel, const void *Kernel, dim3 Grid, dim3 Block,

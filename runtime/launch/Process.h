@@ -5,6 +5,7 @@
 #define JITSPEC_LAUNCH_PROCESS_H
 
 #include "Registry.h"
+#include "Replacements.h"
 #include <atomic>
 
 namespace jitspec {
@@ -29,6 +30,7 @@ public:
   }
 
   Registry Modules;
+  Replacements Supplied;
 
 private:
   std::vector<std::shared_ptr<Context>> contexts();

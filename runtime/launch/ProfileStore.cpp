@@ -10,8 +10,15 @@ static std::optional<Profile> parse(const std::optional<std::string> &Text) {
   return Text ? expectedToOptional(readProfile(*Text)) : std::nullopt;
 }
 
-ProfileStore::ProfileStore(Profile Blank)
-    : Saved(parse(services().Store.readProfile(Blank.key())).value_or(Blank)) {}
+ProfileStore::ProfileStore(const BitcodeImage &Image,
+                           const CompileRequest &Generic,
+                           const std::string &Device)
+    : Saved{Generic.Kernel, cantFail(KeyInputs::of(Image, Generic)).key(),
+            Device, Generic.GPU} {
+  if (std::optional<Profile> Stored =
+          parse(services().Store.readProfile(Saved.key())))
+    Saved = std::move(*Stored);
+}
 
 void ProfileStore::save(const Profile &Now) {
   Services &S = services();

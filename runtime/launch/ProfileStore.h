@@ -10,8 +10,9 @@ namespace jitspec {
 
 class ProfileStore {
 public:
-  /// Reads the stored profile of the kernel and GPU that \p Blank names.
-  explicit ProfileStore(Profile Blank);
+  /// Reads the stored profile of the kernel that \p Generic asks for.
+  ProfileStore(const BitcodeImage &Image, const CompileRequest &Generic,
+               const std::string &Device);
 
   /// As last read or saved.
   const Profile &saved() const { return Saved; }

@@ -10,14 +10,17 @@ using namespace llvm;
 
 namespace jitspec {
 
-Specializer::Specializer(Subject Kernel, Profile Blank)
+Specializer::Specializer(Subject Kernel)
     : Target(std::move(Kernel)),
       Timed(services().Config.Mode != Policy::Always),
       Waits(!Timed || services().Config.Wait),
-      Store(Timed ? std::make_optional<ProfileStore>(Blank) : std::nullopt),
-      Policy(Target.Kernel, Store ? Store->saved() : std::move(Blank),
+      Store(Timed ? std::make_optional<ProfileStore>(*Target.Origin.bitcode(),
+                                                     Target.Request,
+                                                     Target.Where.DeviceName)
+                  : std::nullopt),
+      Policy(Target.Kernel, Store ? Store->saved() : Profile(),
              {Timed, services().Config.Recipe}),
-      Generic(Target.Original, Target.Generic) {
+      Generic(Target.Original, Target.Original.Function) {
   publish();
 }
 
@@ -131,7 +134,7 @@ void Specializer::advance(Route &R, Lock &Held, CUstream Current,
     Pending->wait();
     Held.lock();
   }
-  if (!R.Ordered || !R.Ordered->isDone())
+  if (Unloaded || !R.Ordered || !R.Ordered->isDone())
     return;
   if (MayLoad ||
       none_of(R.Ordered->wait(), [](auto &O) { return O.Code.has_value(); }))
@@ -236,6 +239,8 @@ void Specializer::complete(const Plan &P, Outcome Result) {
 
 bool Specializer::poll() {
   Lock Held(Mutex);
+  if (Unloaded)
+    return false;
   readTimings();
   propose(/*Last=*/false);
   bool Awaits = !Running.empty();
@@ -275,6 +280,7 @@ void Specializer::finish(uint64_t Launches, bool InContext) {
 
 void Specializer::unload() {
   Lock Held(Mutex);
+  Unloaded = true;
   for (Route &R : Routes)
     for (std::unique_ptr<Variant> &V : R.Variants)
       if (V)

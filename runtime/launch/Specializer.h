@@ -20,13 +20,13 @@ class Home;
 
 class Specializer : public std::enable_shared_from_this<Specializer> {
 public:
-  /// All of it must outlive the specializer.
+  /// What it refers to must last until unload().
   struct Subject {
     Context &Where;
     Home &Origin;
-    const KernelInfo &Kernel;
+    KernelInfo Kernel;
     const Prototype &Original;
-    CUfunction Generic;
+
     CompileRequest Request;          ///< For the generic kernel.
     std::vector<uint64_t> Addresses; ///< Of the kernel's variables.
   };
@@ -37,7 +37,7 @@ public:
     std::optional<Stopwatch> Watch;
   };
 
-  Specializer(Subject Target, Profile Blank);
+  explicit Specializer(Subject Kernel);
 
   /// Loads what earlier runs used, and what \p First needs if it is given, at a
   /// moment when a stock build would load too.
@@ -114,6 +114,7 @@ private:
   std::atomic<const Table *> Published;
   std::deque<std::pair<Tuner::Step, Stopwatch>> Running;
   const Variant *LastChosen = nullptr;
+  bool Unloaded = false;
 };
 
 } // namespace jitspec

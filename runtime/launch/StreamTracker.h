@@ -18,7 +18,7 @@
 namespace jitspec {
 
 /// The work that one thread has put on one stream, counted in calls.
-struct alignas(64) StreamRecord {
+struct alignas(64) StreamRecord : std::enable_shared_from_this<StreamRecord> {
   explicit StreamRecord(CUstream Stream) : Stream(Stream) {}
 
   std::atomic<CUstream> Stream; ///< Null once destroyed.

@@ -13,7 +13,11 @@ using namespace jitspec;
   }
 #define HOOK(Name, Arity)
 #define KERNEL_USE(Name, Arity, Index)                                         \
-  TRANSLATING(Name, Arity, Index, translateKernel(C.Runtime, A##Index))
+  JITSPEC_HOOK(Name, JITSPEC_PARAMS(Name, Arity)) {                            \
+    TranslatedKernel Target = translateKernel(C.Runtime, A##Index);            \
+    A##Index = Target.Kernel;                                                  \
+    return C.Real(JITSPEC_ARGS(Arity));                                        \
+  }
 #define SYMBOL_READ(Name, Arity, Index)                                        \
   TRANSLATING(Name, Arity, Index, translateSymbol(C.Runtime, A##Index).Symbol)
 #define SYMBOL_ESCAPE(Name, Arity, Index)                                      \

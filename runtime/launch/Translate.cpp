@@ -10,9 +10,27 @@ KernelInstance *findKernel(const Cudart &Runtime, const void *Handle) {
   return V ? V->kernel(Runtime, Handle) : nullptr;
 }
 
-const void *translateKernel(const Cudart &Runtime, const void *Handle) {
+TranslatedKernel translateKernel(const Cudart &Runtime, const void *Handle) {
   KernelInstance *Kernel = findKernel(Runtime, Handle);
-  return Kernel ? Kernel->generic(Handle) : Handle;
+  if (!Kernel)
+    return {Handle};
+  Editions *All = Kernel->editions();
+  std::shared_ptr<Edition> Other =
+      All ? expectedToOptional(All->select(nullptr, nullptr)).value_or(nullptr)
+          : nullptr;
+  return {Other ? Other->generic() : Kernel->generic(Handle), Other};
+}
+
+const void *pinKernel(KernelInstance &Kernel, const void *Handle,
+                      const Launch *L) {
+  std::shared_ptr<Edition> Other;
+  if (Editions *All = Kernel.editions())
+    if (llvm::Error E = All->select(L, nullptr).moveInto(Other))
+      return Kernel.refuse(std::move(E));
+  if (!Other)
+    return Kernel.generic(Handle);
+  Other->pin();
+  return Other->generic();
 }
 
 std::optional<std::string> currentVariantKey(const void *Stub) {

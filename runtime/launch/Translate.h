@@ -6,15 +6,28 @@
 
 #include "HookABI.h"
 #include "llvm/ADT/StringRef.h"
+#include <memory>
+#include <optional>
 
 namespace jitspec {
 
 class Constants;
+class Edition;
 class KernelInstance;
+struct Launch;
 
 /// Null if the call should go to cudart as it is.
 KernelInstance *findKernel(const Cudart &Runtime, const void *Handle);
-const void *translateKernel(const Cudart &Runtime, const void *Handle);
+/// For a question about the kernel as it would be launched now.
+struct TranslatedKernel {
+  const void *Kernel;
+  std::shared_ptr<Edition> KeptLoaded;
+};
+TranslatedKernel translateKernel(const Cudart &Runtime, const void *Handle);
+/// For a graph node or a handle, which keeps the code that it is given. \p L
+/// may be null.
+const void *pinKernel(KernelInstance &Kernel, const void *Handle,
+                      const Launch *L);
 
 /// The cache key of the variant last chosen for a kernel in the current
 /// context.

@@ -10,6 +10,16 @@ static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
                       CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
               "launch attributes are passed to the driver as they are");
 
+bool Prototype::load(const Cudart &Runtime, const void *Handle, int SMs) {
+  if (Runtime.GetFuncBySymbol(&Function, Handle) != cudaSuccess)
+    return false;
+  driver().FuncLoad(Function);
+  driver().FuncGetAttribute(&MaxThreads,
+                            CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Function);
+  Multiprocessors = SMs;
+  return true;
+}
+
 bool Prototype::allows(const Launch &L) const {
   auto Within = [](uint32_t Size, uint32_t Limit) { return Size - 1 < Limit; };
   return Within(L.Block.X, 1024) && Within(L.Block.Y, 1024) &&

@@ -21,6 +21,8 @@ struct Prototype {
   std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.
   std::atomic<CUfunc_cache> CacheConfig = CU_FUNC_CACHE_PREFER_NONE;
 
+  /// Loads the kernel that cudart knows as \p Handle.
+  bool load(const Cudart &Runtime, const void *Handle, int SMs);
   /// Whether a launch has a geometry that the kernel can take.
   bool allows(const Launch &L) const;
   /// Gives \p Other the same attributes.

@@ -25,6 +25,7 @@ Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options)
       Chooser(Kernel, /*Patient=*/this->Options.Timed) {
   ++Known.Runs;
   Known.Declined.clear();
+  Known.Fields = Kernel.Fields;
   for (const Shape &S : Known.Shapes) {
     States.push_back({std::vector<uint32_t>(S.Trials.size())});
     if (!S.Used)

@@ -103,6 +103,17 @@ foreach(Build IN ITEMS stock native older)
       FLAGS -fgpu-rdc -DOTHER_FILE)
   endif()
 
+  # These call libjitspec.
+  if(Compiler STREQUAL "jitspec")
+    set(Examples "${PROJECT_SOURCE_DIR}/utils/examples")
+    gpu_program(plot SOURCES "${Examples}/plot.cu")
+    gpu_program(simulator SOURCES "${Examples}/simulator/simulator.cu")
+    gpu_library(replace Inputs/replace/other.cu -DENTRY=forceInLibrary)
+    gpu_program(replace SOURCES replace.cu Inputs/replace/other.cu
+      FLAGS -DENTRY=forceElsewhere LINK -Wl,-rpath,$ORIGIN
+      INPUTS "${Built}/${Build}/libreplace.so")
+  endif()
+
   cuda_programs_target(jitspec-gpu-tests-${Build})
   add_dependencies(jitspec-gpu-tests jitspec-gpu-tests-${Build})
   if(Compiler STREQUAL "jitspec")

@@ -12,15 +12,22 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from . import build, cost, overheads, programs, report, speed
+from . import build, cost, overheads, programs, replacing, report, speed
 from .tree import BUILD, OUTPUT, ROOT, SOURCES, BenchError
 
 RESULTS_VERSION = 1
+# With the compilers that can build each.
+OWN_SUITES = {
+    "workloads": build.COMPILERS,
+    "probes": ["stock", "jitspec"],
+    "replacing": ["jitspec"],
+}
 STEPS = {
     "build": "build the suite with each compiler; needs no GPU",
     "speed": "measure the GPU time of what was built, then report",
     "report": "write the table and the chart of the last measurement",
     "overheads": "measure launches, start-up and first results; build `probes` first",
+    "replacing": "compare ways to supply a function; build `replacing` first",
     "cost": "measure build time and fatbinary size; needs no GPU",
 }
 
@@ -78,15 +85,16 @@ def write_report(output: Path) -> None:
 
 
 def run(step: str, options: argparse.Namespace) -> None:
-    name = "probes" if step == "overheads" else options.suite
-    suite = SOURCES / name if name in ("workloads", "probes") else Path(name).resolve()
+    name = {"overheads": "probes", "replacing": "replacing"}.get(step, options.suite)
+    suite = SOURCES / name if name in OWN_SUITES else Path(name).resolve()
     output = (options.output or OUTPUT / suite.name).resolve()
     # What is built can be measured where the sources are not.
     listed = suite if step in ("build", "cost") else output
     chosen = programs.load(listed, options.filter)
 
     if step == "build":
-        compilers = [c for c in options.compilers if (name, c) != ("probes", "nvcc")]
+        usable = OWN_SUITES.get(name, build.COMPILERS)
+        compilers = [c for c in options.compilers if c in usable]
         if "jitspec" in compilers:
             build_tools()
         build.build(suite, chosen, compilers, options.arch, output, options.jobs)
@@ -95,6 +103,9 @@ def run(step: str, options: argparse.Namespace) -> None:
         output.mkdir(parents=True, exist_ok=True)
         rows = cost.measure(chosen, suite, options.arch)
         publish(report.comparison_table(rows), output / "cost.md")
+    elif step == "replacing":
+        lines = replacing.table(chosen[0], output, options.timeout)
+        publish(lines, output / "replacing.md")
     elif step == "overheads":
         rows = overheads.measure(chosen, output, options.timeout)
         publish(report.comparison_table(rows), output / "overheads.md")

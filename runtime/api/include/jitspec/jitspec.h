@@ -23,7 +23,9 @@ typedef enum jitspec_status {
   JITSPEC_ERROR_INVALID_ARGUMENT = 2,
   JITSPEC_ERROR_NOT_FOUND = 3,
   JITSPEC_ERROR_WRONG_ARCH = 4,
-  JITSPEC_ERROR_WRONG_FACTS = 5
+  JITSPEC_ERROR_WRONG_FACTS = 5,
+  JITSPEC_ERROR_UNSUPPORTED =
+      6 /* Not for this program, or under this policy. */
 } jitspec_status;
 
 /* The cause of this thread's last failure, with a compiler's diagnostics if
@@ -240,5 +242,7 @@ JITSPEC_API jitspec_status jitspec_kernel_launch(jitspec_kernel *kernel,
 #ifdef __cplusplus
 }
 #endif
+
+#include "replace.h"
 
 #endif

@@ -273,4 +273,6 @@ private:
 } // namespace v1
 } // namespace jitspec
 
+#include "replace.hpp"
+
 #endif
