@@ -1,5 +1,6 @@
 #include "Fatbinary.h"
 #include "Errors.h"
+#include "InputLimits.h"
 #include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
@@ -143,6 +144,8 @@ Expected<Fatbinary> readFatbinary(StringRef Bytes) {
   Result.Size = File->HeaderSize + File->EntriesSize;
   StringRef Rest = Bytes.substr(File->HeaderSize, File->EntriesSize);
   while (!Rest.empty()) {
+    if (Result.Images.size() == MaxImagesPerFatbinary)
+      return aboveLimit("the fatbinary", MaxImagesPerFatbinary, "images");
     const auto *H = reinterpret_cast<const EntryHeader *>(Rest.data());
     if (Rest.size() < sizeof *H || H->HeaderSize < sizeof *H ||
         H->HeaderSize > Rest.size() ||

@@ -1,5 +1,6 @@
 #include "Json.h"
 #include "Errors.h"
+#include "InputLimits.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -28,6 +29,10 @@ static bool nestsTooDeeply(StringRef Text) {
 Expected<json::Value> parseJson(StringRef Text) {
   if (nestsTooDeeply(Text))
     return makeError("JSON is nested too deeply");
+  // A parsed value takes a hundred times the room of its shortest text.
+  if (Text.size() > MaxJsonValues &&
+      Text.count(',') + Text.count('[') + Text.count('{') > MaxJsonValues)
+    return aboveLimit("JSON", MaxJsonValues, "values");
   return json::parse(Text);
 }
 

@@ -1,5 +1,6 @@
 #include "Manifest.h"
 #include "Errors.h"
+#include "InputLimits.h"
 
 using namespace llvm;
 
@@ -45,6 +46,8 @@ std::string BitcodeImage::write(const Manifest &M, StringRef Compressed) {
 }
 
 Expected<BitcodeImage> BitcodeImage::open(StringRef Payload) {
+  if (Payload.size() > MaxBitcodeImageSize)
+    return aboveLimit("the bitcode image", MaxBitcodeImageSize, "bytes");
   BitcodeImage Image;
   if (Error E = unsealHead(ImageFormat, Payload).moveInto(Image.Envelope))
     return E;
@@ -98,6 +101,8 @@ Expected<KernelInfo> BitcodeImage::kernel(StringRef Name) const {
 }
 
 Expected<std::vector<KernelInfo>> BitcodeImage::kernels() const {
+  if (KernelLines.count('\n') > MaxKernelsPerModule)
+    return aboveLimit("the module", MaxKernelsPerModule, "kernels");
   std::vector<KernelInfo> Kernels;
   for (StringRef Lines = KernelLines, Line; !Lines.empty();) {
     std::tie(Line, Lines) = Lines.split('\n');
