@@ -3,6 +3,7 @@
 #include "ApiSupport.h"
 #include "Catalog.h"
 #include "LoadedKernel.h"
+#include "Translate.h"
 
 using namespace llvm;
 using namespace jitspec;
@@ -10,6 +11,17 @@ using namespace jitspec;
 struct jitspec_kernel : LoadedKernel {
   using LoadedKernel::LoadedKernel;
 };
+
+jitspec_status jitspec_variant_key(const void *Function, jitspec_key *Key) {
+  if (!Function || !Key)
+    return reportNull(__func__);
+  if (std::optional<std::string> Current = currentVariantKey(Function))
+    return give(*Current, Key);
+  return report(
+      apiError(JITSPEC_ERROR_NOT_FOUND,
+               "no variant of this kernel has run; JITSPEC_POLICY=always makes "
+               "one at its first launch"));
+}
 
 jitspec_status jitspec_kernel_save(jitspec_cache *Tools, const char *Key,
                                    const char *Name, const char *Path) {

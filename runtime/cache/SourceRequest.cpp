@@ -100,7 +100,7 @@ Expected<SourceRequest> readSourceRequest(StringRef Bytes) {
   return Request;
 }
 
-bool isCubin(StringRef Bytes) {
+bool hasCubinHeader(StringRef Bytes) {
   ELF::Elf64_Ehdr Header;
   if (!Bytes.starts_with(ELF::ElfMagic) || Bytes.size() < sizeof(Header))
     return false;
@@ -109,7 +109,7 @@ bool isCubin(StringRef Bytes) {
 }
 
 Expected<Arch> cubinArch(StringRef Cubin) {
-  if (!isCubin(Cubin))
+  if (!hasCubinHeader(Cubin))
     return makeError("not a cubin");
   ELF::Elf64_Ehdr Header;
   std::memcpy(&Header, Cubin.data(), sizeof(Header));

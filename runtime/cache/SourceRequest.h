@@ -37,7 +37,7 @@ llvm::Expected<SourceRequest> readSourceRequest(llvm::StringRef Bytes);
 llvm::Expected<Entry> adoptCubin(const SourceRequest &Request,
                                  llvm::StringRef Cubin);
 
-bool isCubin(llvm::StringRef Bytes);
+bool hasCubinHeader(llvm::StringRef Bytes);
 /// Fails unless \p Cubin is a whole ELF file for an NVIDIA GPU.
 llvm::Expected<Arch> cubinArch(llvm::StringRef Cubin);
 

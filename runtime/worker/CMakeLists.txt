@@ -4,6 +4,11 @@ find_library(JITSPEC_STATIC_ZSTD libzstd.a REQUIRED)
 find_path(JITSPEC_HIREDIS_INCLUDE hiredis/hiredis.h REQUIRED)
 find_library(JITSPEC_HIREDIS NAMES libhiredis.a hiredis REQUIRED)
 
+# Whole, and named early, so that they win over the shared ones that LLVM names.
+add_library(jitspec-static-compression INTERFACE)
+target_link_options(jitspec-static-compression INTERFACE
+  "LINKER:--whole-archive,${JITSPEC_STATIC_ZLIB},${JITSPEC_STATIC_ZSTD},--no-whole-archive")
+
 # The part that needs no compiler.
 jitspec_library(jitspec-supplier
   SOURCES
@@ -23,16 +28,13 @@ llvm_map_components_to_libnames(WorkerLLVM
 add_executable(jitspec-worker
   EntryMakers.cpp
   Jobs.cpp
-  Nvrtc.cpp
   Replies.cpp
   WorkerMain.cpp)
 target_compile_definitions(jitspec-worker PRIVATE
   JITSPEC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(jitspec-worker PRIVATE
-  jitspec-compiler jitspec-cuda-headers jitspec-program-file jitspec-supplier
-  ${WorkerLLVM} ${CMAKE_DL_LIBS}
-  # Whole, so that they win over the shared libraries that LLVM names.
-  "$<LINK_LIBRARY:WHOLE_ARCHIVE,${JITSPEC_STATIC_ZLIB},${JITSPEC_STATIC_ZSTD}>")
+  jitspec-compiler jitspec-program-file jitspec-supplier
+  jitspec-static-compression ${WorkerLLVM} ${CMAKE_DL_LIBS})
 # A process is started for every job. At a fixed address, it need not relocate
 # LLVM's tables each time.
 target_link_options(jitspec-worker PRIVATE -no-pie)

@@ -2,7 +2,7 @@
 #include "Assembler.h"
 #include "Compiler.h"
 #include "Errors.h"
-#include "Nvrtc.h"
+#include "NvrtcLibrary.h"
 #include "Replies.h"
 #include "llvm/Config/llvm-config.h"
 
@@ -73,6 +73,29 @@ Expected<Entry> makeEntry(const BitcodeImage &Image, const KeyInputs &Inputs,
   Made.Code = std::move(Result->Cubin);
   Made.PTX = std::move(Result->PTX);
   Made.Details.Tools.push_back(Result->Assembler);
+  return Made;
+}
+
+static Expected<Entry> compileWithNvrtc(const SourceRequest &Request,
+                                        const Toolkit &Kit) {
+  NvrtcJob Job{.Source = {"source.cu", Request.Text},
+               .Options = {"-arch=" + Request.GPU.str()},
+               .NameExpressions = Request.NameExpressions};
+  append_range(Job.Options, Request.Options);
+  for (const SourceHeader &Header : Request.Headers)
+    Job.Headers.push_back({Header.Name, Header.Text.Bytes});
+  Expected<NvrtcOutput> Output = runNvrtc(Job, Kit);
+  if (!Output)
+    return Output.takeError();
+  if (!hasCubinHeader(Output->Cubin))
+    return makeError("NVRTC makes no cubin with these options");
+
+  Entry Made = Request.emptyEntry();
+  Made.Code = std::move(Output->Cubin);
+  Made.PTX = std::move(Output->PTX);
+  Made.Details.Tools = {"NVRTC " + Output->Version};
+  for (auto [Expression, Symbol] : zip(Job.NameExpressions, Output->Symbols))
+    Made.Details.Names.push_back({Expression, Symbol});
   return Made;
 }
 

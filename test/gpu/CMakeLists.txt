@@ -89,6 +89,10 @@ foreach(Build IN ITEMS stock native older)
     SOURCES Inputs/rdc-archive/main.cu Inputs/rdc-archive/kernel.cu
       Inputs/rdc-archive/variables.cu)
 
+  if(Compiler STREQUAL "jitspec")
+    gpu_program(saved-kernels)
+  endif()
+
   # Stock clang cannot compile these, so nvcc is the reference.
   if(Build STREQUAL "stock")
     foreach(Name IN ITEMS written-for-nvcc managed)

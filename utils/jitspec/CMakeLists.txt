@@ -8,5 +8,5 @@ set_source_files_properties(Main.cpp PROPERTIES
 # The worker does the compiling, so this runs on machines without LLVM too.
 target_link_libraries(jitspec PRIVATE
   jitspec-client jitspec-compiler jitspec-cuda-headers jitspec-program-file
-  jitspec-supplier ${CommandLLVM} ${CMAKE_DL_LIBS})
+  jitspec-static-compression jitspec-supplier ${CommandLLVM} ${CMAKE_DL_LIBS})
 add_dependencies(jitspec jitspec-worker)

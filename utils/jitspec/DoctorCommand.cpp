@@ -190,6 +190,8 @@ static void checkCache(const Settings &Config, Findings &Found) {
 }
 
 static Expected<ExitStatus> run(Session &S) {
+  // The programs that are run here need not see the password in it.
+  unsetenv("JITSPEC_REMOTE");
   Findings Found;
   checkOwnParts(S.Config, Found);
   checkToolkit(S.Config, Found);

@@ -49,9 +49,19 @@ static int run(Command &Chosen, ArrayRef<char *> Arguments) {
   std::vector<const char *> Line = {"jitspec", Name.c_str()};
   append_range(Line, Arguments);
   cl::HideUnrelatedOptions(cl::getGeneralCategory(), Chosen);
+  std::string Complaints;
+  raw_string_ostream Stream(Complaints);
   if (!cl::ParseCommandLineOptions(static_cast<int>(Line.size()), Line.data(),
-                                   "", &errs()))
+                                   "", &Stream)) {
+    // A bad value has been reported already. The rest would point to the help
+    // of the whole program, and the first complaint is the one that counts.
+    StringRef First = StringRef(Complaints).split('\n').first;
+    if (First.consume_front("jitspec: "))
+      fail(First.split("  Try:").first.rtrim(".!") + "; see `jitspec " + Name +
+               " --help`",
+           WrongUsage);
     return WrongUsage;
+  }
 
   std::string Output;
   raw_string_ostream Out(Output);

@@ -33,7 +33,7 @@ SourceOptions::languageOf(const std::string &Path) {
   Expected<std::string> Start = File->read(0, 64 << 10);
   if (!Start)
     return Start.takeError();
-  if (isCubin(*Start))
+  if (hasCubinHeader(*Start))
     return Language::Cubin;
   StringRef Extension = sys::path::extension(Path);
   if (Extension == ".cu")

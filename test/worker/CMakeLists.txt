@@ -1,0 +1,1 @@
+jitspec_unittest(Worker USES jitspec-supplier)
