@@ -1,0 +1,1 @@
+__device__ int factor(int Index) { return Index + 1; }
