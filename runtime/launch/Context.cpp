@@ -7,15 +7,12 @@ namespace jitspec {
 
 Context::Context(uint64_t ID) : ID(ID) {
   const Driver &D = driver();
+  CUdevice Device = 0;
   D.CtxGetDevice(&Device);
-  auto Attribute = [&](CUdevice_attribute Name) {
-    int Value = 0;
-    D.DeviceGetAttribute(&Value, Name, Device);
-    return Value;
-  };
-  GPU.SM = Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) * 10 +
-           Attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-  Multiprocessors = Attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  D.CtxGetCurrent(&Handle);
+  GPU = deviceArch(Device);
+  Multiprocessors =
+      deviceAttribute(Device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   char Name[256] = {};
   D.DeviceGetName(Name, sizeof Name - 1, Device);
   DeviceName = Name;

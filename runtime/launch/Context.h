@@ -41,7 +41,7 @@ public:
   bool isCurrent() const { return currentContextID() == ID; }
 
   const uint64_t ID;
-  CUdevice Device = 0;
+  CUcontext Handle = nullptr; ///< Used again after a reset.
   Arch GPU;
   std::string DeviceName;
   int Multiprocessors = 0;

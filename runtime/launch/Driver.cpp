@@ -30,6 +30,19 @@ const Driver &driver() {
   return Opened;
 }
 
+int deviceAttribute(CUdevice Device, CUdevice_attribute Name) {
+  int Value = 0;
+  driver().DeviceGetAttribute(&Value, Name, Device);
+  return Value;
+}
+
+Arch deviceArch(CUdevice Device) {
+  return {static_cast<unsigned>(
+      deviceAttribute(Device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) *
+          10 +
+      deviceAttribute(Device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR))};
+}
+
 Error checkDriver(CUresult Result, StringRef What) {
   if (Result == CUDA_SUCCESS)
     return Error::success();

@@ -4,7 +4,7 @@
 #ifndef JITSPEC_LAUNCH_DRIVER_H
 #define JITSPEC_LAUNCH_DRIVER_H
 
-#include "llvm/Support/Error.h"
+#include "Arch.h"
 #include <cuda.h>
 
 namespace jitspec {
@@ -17,6 +17,10 @@ struct Driver {
 };
 
 const Driver &driver();
+
+/// 0 if the driver does not say.
+int deviceAttribute(CUdevice Device, CUdevice_attribute Name);
+Arch deviceArch(CUdevice Device);
 
 /// Success, or "<What> failed: CUDA_ERROR_...".
 llvm::Error checkDriver(CUresult Result, llvm::StringRef What);

@@ -3,6 +3,7 @@
 #include "Errors.h"
 #include "Registry.h"
 #include "Services.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
@@ -63,6 +64,13 @@ std::shared_ptr<Order> Home::order(Unit What, const std::string &Kernel) {
   return Order::place(*Bitcode, {{What, Kernel, GPU}}, /*Background=*/false);
 }
 
+static bool allDevicesAre(Arch GPU) {
+  int Count = 0;
+  driver().DeviceGetCount(&Count);
+  return all_of(seq(Count),
+                [&](int Device) { return deviceArch(Device) == GPU; });
+}
+
 /// Returns the compiled home, or null if the home is embedded.
 const StandIn *Home::settle(Unit What, std::shared_ptr<Order> Placed) {
   if (Where != Place::Undecided)
@@ -74,6 +82,14 @@ const StandIn *Home::settle(Unit What, std::shared_ptr<Order> Placed) {
   if (!Placed)
     Placed = order(What);
   Order::Outcome &Result = Placed->wait().front();
+  // A managed variable is one for all GPUs, but each arch has a home of its
+  // own.
+  if (any_of(Bitcode->module().Variables,
+             std::mem_fn(&VariableInfo::Managed)) &&
+      !allDevicesAre(GPU))
+    Result = {
+        std::nullopt,
+        "__managed__ variables need SASS or PTX when the GPUs differ in arch"};
   if (!Result.Code) {
     warn(Result.Failure, PtxFits);
     Where = Place::Embedded;
@@ -126,9 +142,8 @@ Expected<std::vector<uint64_t>> Home::addresses(ArrayRef<std::string> Names,
     CUdeviceptr Address = 0;
     if (Embedded)
       driver().ModuleGetGlobal(&Address, nullptr, Embedded, Name.c_str());
-    else if (const void *Symbol = Compiled->find(Name))
-      Owner.Runtime.GetSymbolAddress(reinterpret_cast<void **>(&Address),
-                                     Symbol);
+    else
+      Address = Compiled->address(Name);
     if (!Address)
       return makeError("the home module has no variable '" + Name + "'");
     Result.push_back(Address);

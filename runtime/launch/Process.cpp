@@ -10,10 +10,26 @@ using namespace llvm;
 namespace jitspec {
 
 std::shared_ptr<Context> Process::knownContext() {
-  std::optional<uint64_t> ID = Owner ? currentContextID() : std::nullopt;
+  if (!Owner)
+    return nullptr;
+  unsigned long long ID = 0;
+  CUresult Result = driver().CtxGetId(nullptr, &ID);
+  // After a fault on the GPU every call gives that error, this one too.
+  // Stand-ins must still be used, or cudart would say that it has no image
+  // instead.
+  CUcontext Faulted = nullptr;
+  if (Result >= CUDA_ERROR_ILLEGAL_ADDRESS &&
+      Result != CUDA_ERROR_CONTEXT_IS_DESTROYED &&
+      Result != CUDA_ERROR_NOT_SUPPORTED)
+    driver().CtxGetCurrent(&Faulted);
   std::lock_guard Lock(Mutex);
-  auto Found = ID ? Contexts.find(*ID) : Contexts.end();
-  return Found == Contexts.end() ? nullptr : Found->second;
+  if (auto Found = Contexts.find(ID);
+      Result == CUDA_SUCCESS && Found != Contexts.end())
+    return Found->second;
+  for (auto &[Number, Known] : reverse(Contexts))
+    if (Faulted && Known->Handle == Faulted)
+      return Known;
+  return nullptr;
 }
 
 std::shared_ptr<Context> Process::enterContext(const Cudart &Runtime) {

@@ -36,4 +36,16 @@ StandIn::~StandIn() { Runtime.UnregisterFatBinary(Handle); }
 
 const void *StandIn::find(StringRef Name) const { return Symbols.lookup(Name); }
 
+uint64_t StandIn::address(StringRef Name) const {
+  const void *Symbol = find(Name);
+  void *Address = nullptr;
+  if (Symbol && Symbol != Symbols.find(Name)->getKeyData()) {
+    Runtime.InitModule(Handle); // Fills in the pointers to managed variables.
+    Address = *static_cast<void *const *>(Symbol);
+  } else if (Symbol) {
+    Runtime.GetSymbolAddress(&Address, Symbol);
+  }
+  return reinterpret_cast<uint64_t>(Address);
+}
+
 } // namespace jitspec

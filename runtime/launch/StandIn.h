@@ -27,6 +27,8 @@ public:
 
   /// What to give cudart for that kernel or variable, or null.
   const void *find(llvm::StringRef Name) const;
+  /// Where a variable is in the current context, or 0.
+  uint64_t address(llvm::StringRef Name) const;
   void **handle() const { return Handle; }
 
 private:
