@@ -22,6 +22,7 @@ jitspec_library(jitspec-passes
     Relocatable.cpp
     Remarks.cpp
     Replaceable.cpp
+    ShiftDivisions.cpp
   USES jitspec-format)
 
 add_library(JitSpecPlugin MODULE Plugin.cpp)

@@ -18,6 +18,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -80,7 +81,7 @@ static void findLeaks(const Value &V, FunctionSet &Leaks) {
     const User *By = U.getUser();
     if (isa<GEPOperator, AddrSpaceCastOperator>(By))
       findLeaks(*By, Leaks);
-    else if (!isa<LoadInst>(By) &&
+    else if (!isa<LoadInst>(By) && !isDeadConstant(*By) &&
              !(isa<MemTransferInst>(By) && U.getOperandNo() == 1))
       Leaks.insert(isa<Instruction>(By) ? cast<Instruction>(By)->getFunction()
                                         : nullptr);
@@ -184,6 +185,7 @@ Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
   describeFunctions(*M, Result.Module);
   StringSet<> Callers = describeReach(*M, Result);
 
+  removeFromUsedLists(*M, [](Constant *) { return true; });
   flattenKernels(*M);
   ReferenceGraph Graph;
   LeakMap Leaks;

@@ -28,7 +28,7 @@ bool isOnlyRead(const Value &Pointer) {
         if (!Call->isArgOperand(&U) ||
             !Call->isByValArgument(Call->getArgOperandNo(&U)))
           return false;
-      } else {
+      } else if (!isDeadConstant(*By)) {
         return false;
       }
     }

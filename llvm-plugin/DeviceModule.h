@@ -44,6 +44,12 @@ inline bool isImmutable(const llvm::GlobalVariable &V) {
   return V.isConstant() && !V.isExternallyInitialized();
 }
 
+/// A constant outlives what used it, such as an llvm.used that was erased.
+inline bool isDeadConstant(const llvm::User &U) {
+  const auto *C = llvm::dyn_cast<llvm::Constant>(&U);
+  return C && !llvm::isa<llvm::GlobalValue>(C) && !C->isConstantUsed();
+}
+
 /// Whether the memory at \p Pointer is only loaded or copied from, so that
 /// nothing writes through it and nothing learns the address.
 bool isOnlyRead(const llvm::Value &Pointer);

@@ -42,6 +42,8 @@ static bool isNeverWritten(const GlobalVariable &V) {
       Derived.insert(By);
       return true;
     }
+    if (isDeadConstant(*By))
+      return true;
     if (const auto *Load = dyn_cast<LoadInst>(By))
       return Load->isSimple();
     if (const auto *Store = dyn_cast<StoreInst>(By))

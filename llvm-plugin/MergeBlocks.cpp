@@ -127,6 +127,16 @@ struct Original {
 
 } // namespace
 
+static MDNode *rolledLoop(LLVMContext &Context) {
+  MDNode *Loop = MDNode::getDistinct(
+      Context,
+      {nullptr,
+       MDNode::get(Context,
+                   MDString::get(Context, "llvm.loop.unroll.disable"))});
+  Loop->replaceOperandWith(0, Loop);
+  return Loop;
+}
+
 Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
   if (How.Factor < 2)
     return makeError("blocks can be merged only in a grid of known size");
@@ -170,8 +180,10 @@ Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
   Body.emitCopy(Builder, Current);
   Value *Next = Builder.CreateNUWAdd(Current, Builder.getInt32(1));
   Current->addIncoming(Next, Builder.GetInsertBlock());
-  Builder.CreateCondBr(Builder.CreateICmpULT(Next, Builder.getInt32(Total)),
-                       Rest, Exit);
+  Builder
+      .CreateCondBr(Builder.CreateICmpULT(Next, Builder.getInt32(Total)), Rest,
+                    Exit)
+      ->setMetadata(LLVMContext::MD_loop, rolledLoop(Kernel.getContext()));
   ReturnInst::Create(Kernel.getContext(), Exit);
   removeUnreachableBlocks(Kernel);
   return Error::success();

@@ -14,6 +14,7 @@
 #include "Parameters.h"
 #include "PureVirtual.h"
 #include "Remarks.h"
+#include "ShiftDivisions.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -58,6 +59,8 @@ static void printManifest(const Module &M) {
   Manifest Preview = previewManifest(M);
   for (const VariableInfo &V : Preview.Module.Variables)
     outs() << "variable " << toJsonText(V) << '\n';
+  for (const ReplaceableInfo &R : Preview.Module.Replaceables)
+    outs() << "replaceable " << toJsonText(R) << '\n';
   for (const KernelInfo &Kernel : Preview.Kernels) {
     KernelInfo Rest = Kernel;
     Rest.Fields.clear();
@@ -150,6 +153,7 @@ static StringMap<Step> steps() {
                             BlockMerge::of(RecipeName, S->Assumed),
                             S->Assumed.Grid);
        }},
+      {"jitspec-shift-divisions", plain(shiftDivisions)},
       {"jitspec-overlap-loads", plain(overlapMergedLoads)},
       {"jitspec-bind-variables", OnKernel(bindVariables)},
   };

@@ -22,6 +22,10 @@ Expected<Recipe> Recipe::parse(StringRef Name) {
       R.Late = Word == "late";
     else if (Word == "unroll")
       R.Unroll = true;
+    else if (Word == "partial")
+      R.Partial = true;
+    else if (Word == "shifts")
+      R.Shifts = true;
     else if (Word == "bounds")
       R.Bounds = true;
     else if (Word == "roomy")
@@ -29,9 +33,10 @@ Expected<Recipe> Recipe::parse(StringRef Name) {
     else if (Word == "tight")
       ++R.Tighten;
     else if (!Word.empty() && !isMerge(Word))
-      return makeError("unknown recipe '" + Word +
-                       "'; join any of early, late, unroll, bounds, roomy, "
-                       "tight and merge2 to merge64 with '+'");
+      return makeError(
+          "unknown recipe '" + Word +
+          "'; join any of early, late, unroll, partial, shifts, bounds, roomy, "
+          "tight and merge2 to merge64 with '+'");
   }
   return R;
 }

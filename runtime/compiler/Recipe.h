@@ -10,6 +10,8 @@ namespace jitspec {
 struct Recipe {
   bool Late = false;    ///< Optimize once before the facts are applied.
   bool Unroll = false;  ///< Unroll much longer loops.
+  bool Partial = false; ///< Repeat the body of a loop that stays one.
+  bool Shifts = false;  ///< Test divisors for powers of two.
   bool Bounds = false;  ///< Tell ptxas the block size.
   bool Roomy = false;   ///< And that one block may take every register.
   unsigned Tighten = 0; ///< Steps of occupancy to gain by capping registers.

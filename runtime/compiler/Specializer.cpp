@@ -6,6 +6,7 @@
 
 #include "Specializer.h"
 #include "ApplyFacts.h"
+#include "DeviceModule.h"
 #include "DeviceTarget.h"
 #include "Distinct.h"
 #include "Errors.h"
@@ -15,6 +16,7 @@
 #include "Parameters.h"
 
 #include "Recipe.h"
+#include "ShiftDivisions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -44,6 +46,15 @@ static void boundBlock(Function &Kernel, Extent Block, const Recipe &How) {
     Kernel.addFnAttr("nvvm.minctasm", "1");
 }
 
+static void inlineEverything(Module &M) {
+  for (Function &F : M)
+    if (!F.isDeclaration() && !isKernel(F) && !isLibdevice(F) &&
+        !F.hasOptNone()) {
+      F.removeFnAttr(Attribute::NoInline);
+      F.addFnAttr(Attribute::AlwaysInline);
+    }
+}
+
 Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
                  const CompileRequest &Request, const CodegenFlags &Flags) {
   Expected<Recipe> How = Recipe::parse(Request.Recipe);
@@ -54,6 +65,10 @@ Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   bool Exact = Flags.FpContract == "off";
   if (Exact && flushesDenormals(Entry))
     dropFloats(F, Kernel);
+
+  BlockMerge Merge = BlockMerge::of(Request.Recipe, F);
+  if (Merge.Factor > 1)
+    inlineEverything(Target.module());
 
   OptimizerHooks Hooks;
   Hooks.AfterInlining = [](Function &Body) {
@@ -69,16 +84,23 @@ Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   boundBlock(Entry, F.Block, *How);
   if (How->Unroll)
     Target.setOption("unroll-threshold=2000");
+  if (How->Partial)
+    Target.setOption("unroll-partial-threshold=600");
+  // Keeps a 32-bit index times a size, plus a base, in one instruction.
+  Target.setOption("nvptx-mad-wide-opt");
   Hooks.Peephole = [&](Function &Body) {
     bool Folded = foldFields(Body, F);
     return (F.Distinct && applyDistinct(Body, Kernel)) || Folded;
   };
   optimize(Target, Hooks);
 
-  if (BlockMerge Merge = BlockMerge::of(Request.Recipe, F); Merge.Factor > 1) {
+  if (How->Shifts)
+    shiftDivisions(Entry);
+  if (Merge.Factor > 1) {
     if (Error E = mergeBlocks(Entry, Merge, F.Grid))
       return E;
-    optimize(Target);
+    // Before GVN ties each copy's loads to the stores of the one before.
+    optimize(Target, {.Peephole = overlapMergedLoads});
     overlapMergedLoads(Entry);
   }
 

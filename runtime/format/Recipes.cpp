@@ -1,3 +1,8 @@
+// Each recipe that is timed costs a compile and some launches, so only those
+// are offered that can change the code and have a chance to win. The first,
+// which is used untimed, is the one that loses least often: left to itself,
+// ptxas saves registers for an occupancy that the launch may not even reach.
+
 #include "Recipes.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -28,14 +33,54 @@ Extent BlockMerge::shrink(Extent Grid) const {
   return Grid;
 }
 
+static bool hasUnknownDivisor(const KernelInfo &Kernel, const Facts &F) {
+  return any_of(Kernel.Fields, [&](const Field &Place) {
+    return is_contained(Place.Roles, Role::Divisor) &&
+           none_of(F.Fields, [&](const FieldFact &Fact) {
+             return Fact.Param == Place.Param && Fact.Offset == Place.Offset &&
+                    Fact.isExact();
+           });
+  });
+}
+
+/// Merging pays only while enough blocks remain to fill a large GPU, and the
+/// smaller the blocks, the more of them it takes to keep it busy.
+static SmallVector<unsigned> mergeFactors(const KernelInfo &Kernel,
+                                          const Facts &F) {
+  constexpr uint64_t FewestBlocks = 512;
+  constexpr unsigned SmallBlock = 64, MaxCode = 2000;
+  auto Product = [](Extent E) {
+    return uint64_t{std::max(E.X, 1U)} * std::max(E.Y, 1U) * std::max(E.Z, 1U);
+  };
+  SmallVector<unsigned> Factors;
+  for (unsigned Factor :
+       {2U, F.Block.X && Product(F.Block) <= SmallBlock ? 16U : 4U})
+    if (Kernel.Mergeable &&
+        Product(F.Grid) >= FewestBlocks * Factor * Factor / 2 &&
+        Kernel.Instructions * Factor <= MaxCode &&
+        BlockMerge::of("merge" + utostr(Factor), F).Factor > 1)
+      Factors.push_back(Factor);
+  return Factors;
+}
+
 std::vector<std::string> recipesFor(const KernelInfo &Kernel, const Facts &F) {
-  std::vector<std::string> Recipes{"late"};
+  // Smaller kernels hardly need the 32 registers that cost no occupancy.
+  constexpr unsigned ManyInstructions = 150, MostRecipes = 5;
+  bool KnowsBlock = F.Block.X && F.Block.Y && F.Block.Z;
+  std::string Base = KnowsBlock ? "early+roomy" : "early";
+  std::vector<std::string> Recipes{Base};
+  if (hasUnknownDivisor(Kernel, F))
+    Recipes.push_back(Base += "+shifts");
+  if (KnowsBlock && Kernel.Instructions >= ManyInstructions)
+    Recipes.emplace_back(Kernel.HasLoops ? "early+unroll+tight"
+                                         : "early+tight");
   if (Kernel.HasLoops)
-    append_values(Recipes, "early", "early+unroll+roomy");
-  if (Kernel.Mergeable && BlockMerge::of("merge4", F).Factor > 1)
-    Recipes.emplace_back("late+merge4");
-  if (Kernel.Instructions > 200 && F.Block.X)
-    Recipes.emplace_back("late+tight");
+    Recipes.push_back(Base + "+unroll+partial");
+  for (unsigned Factor : mergeFactors(Kernel, F))
+    Recipes.push_back(Base + "+merge" + utostr(Factor));
+  if (Kernel.HasLoops)
+    Recipes.emplace_back("late");
+  Recipes.resize(std::min<size_t>(Recipes.size(), MostRecipes));
   return Recipes;
 }
 

@@ -1,0 +1,222 @@
+#include "Assembler.h"
+#include "TestImage.h"
+#include "llvm/Support/FileSystem.h"
+#include <fstream>
+
+using namespace jitspec;
+
+static constexpr const char *Program = R"(
+@mark = private constant [20 x i8] c"jitspec.replaceable\00", section "llvm.metadata"
+@llvm.global.annotations = appending global [1 x {ptr, ptr}]
+  [{ptr, ptr} {ptr @_Z5forcef, ptr @mark}], section "llvm.metadata"
+@gain = addrspace(1) externally_initialized global float 0.0, align 4
+@published = addrspace(1) externally_initialized global ptr @_Z4halff
+define float @_Z5forcef(float %x) {
+  %y = fadd float %x, 4.0
+  ret float %y
+}
+define float @_Z4halff(float %x) {
+  %y = fmul float %x, 0.5
+  ret float %y
+}
+define ptx_kernel void @k(ptr %p) {
+  %x = load float, ptr %p
+  %y = call float @_Z5forcef(float %x)
+  store float %y, ptr %p
+  ret void
+}
+define ptx_kernel void @apply(ptr byval({ptr, ptr}) align 8 %s) {
+  %p = load ptr, ptr %s
+  %at = getelementptr i8, ptr %s, i64 8
+  %f = load ptr, ptr %at
+  %x = load float, ptr %p
+  %y = call float %f(float %x)
+  store float %y, ptr %p
+  ret void
+})";
+
+static constexpr const char *Four = "0f40800000", *Half = "0f3F000000";
+
+static constexpr const char *Source = R"(
+extern __device__ float gain;
+__device__ float half(float);
+__device__ float jitspec_default(float);
+__device__ float force(float x) {
+  return half(jitspec_default(x)) * gain + sinf(x) + OFFSET;
+})";
+
+static std::string ptxBody(const std::string &Target, const std::string &Type) {
+  return ".version 8.0\r\n.target " + Target + "\r\n.address_size 64\r\n" +
+         "// .visible .func comment()\r\n"
+         ".visible .func (.param .b32 r) twice(.param ." +
+         Type +
+         " x) {\r\n"
+         ".reg .f32 v; ld.param.f32 v, [x]; add.f32 v, v, v;\r\n"
+         "st.param.f32 [r], v; ret; }\r\n";
+}
+
+namespace {
+
+class Bodies : public testing::Test {
+protected:
+  std::string finishText(const Body &Given) const {
+    return Test.compile({.What = Unit::Body, .Bodies = {Given}}).Body;
+  }
+
+  Body finish(const Body &Given) const {
+    std::string Text = finishText(Given);
+    EXPECT_THAT(Text, Not(failsWith("")));
+    return expectedToOptional(fromJsonText<Body>(Text)).value_or(Body());
+  }
+
+  static Body force(BodyKind Kind, const std::string &Code) {
+    return {.Replaces = "_Z5forcef", .Kind = Kind, .Code = {Code}};
+  }
+
+  std::string failureOf(const std::string &IR) const {
+    return finishText(force(BodyKind::Bitcode, bitcodeOf(IR)));
+  }
+
+  TestImage Test{Program};
+};
+
+} // namespace
+
+TEST_F(Bodies, SourceIsInlinedWithTheProgramsOwnSymbols) {
+  Body Given = force(BodyKind::Source, Source);
+  Given.Options = {"-D", "OFFSET=16.f"};
+  Compilation Result = Test.compile({.Bodies = {finish(Given)}});
+  EXPECT_THAT(Result.PTX,
+              AllOf(HasSubstr(Four), HasSubstr(Half), HasSubstr("0f41800000"),
+                    HasSubstr("[__jitspec_addresses+8]"),
+                    Not(HasSubstr("call"))));
+  EXPECT_THAT(Result.Cubin, isCubin());
+}
+
+TEST_F(Bodies, NvrtcServesWithoutClang) {
+  Test.Config.Clang = "none";
+  Body Given = force(BodyKind::Source, Source);
+  Given.Options = {"-DOFFSET=16.f"};
+  Body Finished = finish(Given);
+  EXPECT_EQ(Finished.Kind, BodyKind::PTX);
+  for (auto Choice : {AssemblerChoice::Ptxas, AssemblerChoice::NvJitLink}) {
+    Test.Config.Assembler = Choice;
+    EXPECT_THAT(Test.compile({.Bodies = {Finished}}).Cubin, isCubin());
+  }
+}
+
+TEST_F(Bodies, CurandWorksAndAChangedHeaderIsNoticed) {
+  llvm::SmallString<128> Folder;
+  ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("headers", Folder));
+  std::string Header = std::string(Folder) + "/model.h";
+  Body Given = force(BodyKind::Source, R"(
+    #include <curand_kernel.h>
+    #include "model.h"
+    __device__ float force(float x) {
+      curandState State;
+      curand_init(Seed, x, 0, &State);
+      return curand_normal(&State) + curand_poisson(&State, x);
+    })");
+  Given.Options = {"-I" + std::string(Folder)};
+  for (const char *Clang : {"", "none"}) {
+    Test.Config.Clang = Clang;
+    std::ofstream(Header) << "constexpr int Seed = 1;\n";
+    Body Finished = finish(Given);
+    EXPECT_EQ(Finished.Headers.size(), 1U);
+    EXPECT_EQ(headerStamp(Finished), "");
+    std::ofstream(Header) << "constexpr int Seed = 2;\n";
+    EXPECT_NE(headerStamp(Finished), "");
+  }
+  EXPECT_FALSE(llvm::sys::fs::remove_directories(Folder));
+}
+
+TEST_F(Bodies, DiagnosticsHaveTheUsersLineNumbers) {
+  Body Given = force(BodyKind::Source, "\n\n__device__ int f() { return y; }");
+  EXPECT_THAT(finishText(Given), failsWith("body.cu:3:"));
+  Test.Config.Clang = "none";
+  EXPECT_THAT(finishText(Given), failsWith("body.cu(3)"));
+  Given.Options = {"-O0"};
+  EXPECT_THAT(finishText(Given), failsWith("unknown option '-O0'"));
+}
+
+TEST_F(Bodies, BadBitcodeIsRefused) {
+  EXPECT_THAT(finishText(force(BodyKind::Bitcode, "BC\xc0\xde garbage!")),
+              failsWith("damaged"));
+  EXPECT_THAT(failureOf("define float @_Z5forcei(i32) { ret float 0.0 }"),
+              failsWith("wrong signature: (int) in place of (float)"));
+  EXPECT_THAT(failureOf("define i32 @_Z5forcef(float) { ret i32 0 }"),
+              failsWith("i32 (float) in place of float (float)"));
+  EXPECT_THAT(failureOf("define void @a() { ret void }\n"
+                        "define void @b() { ret void }"),
+              failsWith("no single function 'force'; it has a, b"));
+  EXPECT_THAT(failureOf(R"(declare float @_Z4gonev()
+                           define float @force(float) {
+                             %y = call float @_Z4gonev()
+                             ret float %y
+                           })"),
+              failsWith("unresolved symbol 'gone()'"));
+  EXPECT_THAT(failureOf(R"(@sum = addrspace(1) global float 0.0
+                           define float @force(float %x) {
+                             %y = atomicrmw fadd ptr addrspace(1) @sum, float %x monotonic
+                             ret float %y
+                           })"),
+              failsWith("variable of its own that changes ('sum')"));
+  EXPECT_THAT(failureOf(R"(@gain = external addrspace(4) global float
+                           define float @force(float) {
+                             %y = load float, ptr addrspace(4) @gain
+                             ret float %y
+                           })"),
+              failsWith("different sizes or memory spaces"));
+  Body Unknown = force(BodyKind::PTX, ptxBody("sm_80", "b32"));
+  Unknown.Replaces = "_Z4halff";
+  EXPECT_THAT(finishText(Unknown), failsWith("no replaceable function"));
+}
+
+TEST_F(Bodies, PtxAndCubinsAreLinked) {
+  std::string PTX = ptxBody("sm_80", "b32");
+  Toolkit Kit = cantFail(Toolkit::find());
+  std::string Cubin =
+      cantFail(assemble({PTX, {.SM = 90}, {"-c"}}, Kit, AssemblerChoice::Ptxas))
+          .Cubin;
+  for (const Body &Given :
+       {force(BodyKind::PTX, PTX), force(BodyKind::Cubin, Cubin)}) {
+    Compilation Result = Test.compile({.Bodies = {finish(Given)}});
+    EXPECT_THAT(Result.PTX, AllOf(HasSubstr("twice"), Not(HasSubstr(Four))));
+    EXPECT_THAT(Result.Cubin, isCubin());
+  }
+}
+
+TEST_F(Bodies, BadLibrariesAreRefused) {
+  EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_100", "b32"))),
+              failsWith("PTX for sm_100 cannot run on sm_90"));
+  EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_80", "b64"))),
+              failsWith("Prototype doesn't match"));
+  EXPECT_THAT(finishText(force(BodyKind::PTX, "hello")), failsWith("not PTX"));
+  EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_80", "b32") +
+                                                  ".global .u32 calls;")),
+              failsWith("variable of its own"));
+  EXPECT_THAT(finishText(force(BodyKind::Cubin, "\177ELF")),
+              failsWith("damaged"));
+}
+
+TEST_F(Bodies, PointersBecomeDirectCalls) {
+  auto Calling = [&](const Callee &Target) {
+    return Test.compile({.Kernel = "apply", .Callees = {Target}});
+  };
+  EXPECT_THAT(Test.Image.module().Functions, testing::ElementsAre("_Z4halff"));
+  EXPECT_THAT(Calling({0, 8, "_Z4halff"}).PTX,
+              AllOf(HasSubstr(Half), Not(HasSubstr("call"))));
+
+  Body Library =
+      finish({.Kind = BodyKind::PTX, .Code = {ptxBody("sm_80", "b32")}});
+  Compilation Linked = Calling({0, 8, "", Library});
+  EXPECT_THAT(Linked.PTX,
+              AllOf(HasSubstr("twice"), Not(HasSubstr("prototype"))));
+  EXPECT_THAT(Linked.Cubin, isCubin());
+
+  Body Wrong = finish({.Kind = BodyKind::Bitcode,
+                       .Code = {bitcodeOf("define void @f() { ret void }")}});
+  EXPECT_THAT(Calling({0, 8, "", Wrong}).PTX,
+              failsWith("argument 0+8: 'f' has the wrong signature"));
+  EXPECT_THAT(Calling({0, 0, "_Z4halff"}).PTX, failsWith("needs a callee"));
+}

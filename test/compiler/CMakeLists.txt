@@ -1,0 +1,1 @@
+jitspec_unittest(Compiler USES jitspec-compiler LLVM)

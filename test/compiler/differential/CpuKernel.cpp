@@ -1,0 +1,120 @@
+#include "CpuKernel.h"
+#include "llvm/ExecutionEngine/ExecutionEngine.h"
+#include "llvm/ExecutionEngine/MCJIT.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Host.h"
+#include <ucontext.h>
+
+using namespace llvm;
+
+namespace jitspec {
+namespace {
+
+struct Fiber {
+  ucontext_t Context{};
+  std::vector<char> Stack = std::vector<char>(size_t{1} << 16);
+  bool Done = false;
+};
+
+struct Machine {
+  Extent Thread, Block, BlockIndex, Grid;
+  ucontext_t Scheduler{};
+  Fiber *Running = nullptr;
+  function_ref<void()> Body;
+};
+
+} // namespace
+
+static Machine Now;
+
+template <Extent Machine::*Register>
+static void defineRegister(StringRef Name) {
+  auto Define = [&](StringRef Axis, uint32_t (*Read)()) {
+    sys::DynamicLibrary::AddSymbol(("cpu.read.ptx.sreg." + Name + Axis).str(),
+                                   reinterpret_cast<void *>(Read));
+  };
+  Define(".x", [] { return (Now.*Register).X; });
+  Define(".y", [] { return (Now.*Register).Y; });
+}
+
+static void barrier() { swapcontext(&Now.Running->Context, &Now.Scheduler); }
+
+CpuModule::CpuModule(std::unique_ptr<Module> M,
+                     const StringMap<void *> &Memory) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  defineRegister<&Machine::Thread>("tid");
+  defineRegister<&Machine::Block>("ntid");
+  defineRegister<&Machine::BlockIndex>("ctaid");
+  defineRegister<&Machine::Grid>("nctaid");
+  sys::DynamicLibrary::AddSymbol("cpu.barrier.cta.sync.aligned.all",
+                                 reinterpret_cast<void *>(barrier));
+
+  M->setTargetTriple(Triple(sys::getProcessTriple()));
+  M->setDataLayout("");
+  for (Function &F : *M) {
+    F.removeFnAttr("target-cpu");
+    F.removeFnAttr("target-features");
+    if (F.getCallingConv() == CallingConv::PTX_Kernel)
+      F.setCallingConv(CallingConv::C);
+    if (StringRef Name = F.getName(); Name.consume_front("llvm.nvvm."))
+      F.setName("cpu." + Name.str());
+  }
+  for (GlobalVariable &V : M->globals())
+    if (void *Address = Memory.lookup(V.getName());
+        Address && !V.hasLocalLinkage())
+      V.replaceAllUsesWith(ConstantExpr::getIntToPtr(
+          ConstantInt::get(Type::getInt64Ty(M->getContext()),
+                           reinterpret_cast<uintptr_t>(Address)),
+          V.getType()));
+  if (GlobalVariable *Used = M->getNamedGlobal("llvm.compiler.used"))
+    Used->eraseFromParent();
+  Engine.reset(
+      EngineBuilder(std::move(M)).setOptLevel(CodeGenOptLevel::None).create());
+}
+
+CpuModule::~CpuModule() = default;
+
+void *CpuModule::function(const std::string &Name) const {
+  Engine->finalizeObject();
+  return Engine->getPointerToFunction(Engine->FindFunctionNamed(Name));
+}
+
+static void runBlock(MutableArrayRef<Fiber> Fibers) {
+  for (Fiber &F : Fibers) {
+    getcontext(&F.Context);
+    F.Context.uc_stack = {F.Stack.data(), 0, F.Stack.size()};
+    F.Context.uc_link = &Now.Scheduler;
+    F.Done = false;
+    makecontext(
+        &F.Context,
+        [] {
+          Now.Body();
+          Now.Running->Done = true;
+        },
+        0);
+  }
+  while (!all_of(Fibers, [](const Fiber &F) { return F.Done; }))
+    for (uint32_t I = 0; I < Fibers.size(); ++I) {
+      Now.Thread = {I % Now.Block.X, I / Now.Block.X, 0};
+      Now.Running = &Fibers[I];
+      if (!Now.Running->Done)
+        swapcontext(&Now.Scheduler, &Now.Running->Context);
+    }
+}
+
+void runGrid(Extent Grid, Extent Block, function_ref<void()> Thread) {
+  Now.Grid = Grid;
+  Now.Block = Block;
+  Now.Body = Thread;
+  std::vector<Fiber> Fibers(size_t{Block.X} * Block.Y);
+  for (uint32_t I = 0; I < Grid.X * Grid.Y; ++I) {
+    Now.BlockIndex = {I % Grid.X, I / Grid.X, 0};
+    runBlock(Fibers);
+  }
+}
+
+} // namespace jitspec

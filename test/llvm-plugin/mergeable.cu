@@ -1,0 +1,26 @@
+// Blocks can be merged only if none can wait for another, and no thread can
+// meet another copy's barrier.
+
+// RUN: %device-ir %s | %manifest | grep '^kernel' | FileCheck %s
+
+// CHECK: kernel a_barrier {{.*}}"mergeable":true
+KERNEL a_barrier(int *Out) {
+  if (threadIdx.x)
+    *Out = 1;
+  __syncthreads();
+}
+
+// CHECK: kernel b_returns_early
+// CHECK-NOT: mergeable
+KERNEL b_returns_early(int *Out) {
+  if (threadIdx.x)
+    return;
+  __syncthreads();
+}
+
+KERNEL c_waits(int *Out) {
+  while (__nvvm_atom_add_gen_i(Out, 0) != blockIdx.x)
+    ;
+}
+
+KERNEL d_assembly(int *Out) { asm("mov.u32 %0, %%ctaid.x;" : "=r"(*Out)); }
