@@ -26,6 +26,7 @@ install(FILES LICENSE DESTINATION share/doc/jitspec COMPONENT runtime)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 install(TARGETS jitspec-driver jitspec-linker-wrapper DESTINATION bin)
+install(FILES "${PROJECT_BINARY_DIR}/bin/jitspec-cuda" DESTINATION bin)
 install(TARGETS JitSpecPlugin JitSpecClang DESTINATION lib/jitspec)
 install(TARGETS jitspec-hooks DESTINATION lib)
 install(DIRECTORY "${Lib}/cmake" "${Lib}/pkgconfig" DESTINATION lib)
@@ -55,4 +56,5 @@ set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
   "The compiler driver, the headers and the CMake package.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
   "jitspec-runtime (= ${PROJECT_VERSION}), clang-22, libclang-cpp22, libllvm22")
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SUGGESTS libomp-22-dev)
 include(CPack)

@@ -126,6 +126,11 @@ static Error translate(const CommandLine &Line, size_t I, bool CompilesCuda,
                        BuildPlan &Plan) {
   const opt::Arg &A = *Line.Args[I];
 
+  if (StringRef(Line.wordsOf(I).front()) == "--fatbin") {
+    Plan.StopsAtFatbinary = true;
+    return Error::success();
+  }
+
   // These choose among stock clang's routes, and there is only ours.
   if (isOneOf(A, {OPT_foffload_lto_EQ, OPT_fno_offload_lto, OPT_offload_link,
                   OPT_offload_new_driver, OPT_no_offload_new_driver}))

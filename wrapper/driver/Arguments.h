@@ -21,7 +21,8 @@ struct BuildPlan {
   /// What the linker wrapper needs to know and clang would not tell it.
   std::vector<std::string> WrapperArgs;
   PtxChoice Ptx;
-  std::string CudaRoot; ///< Empty if no CUDA is compiled.
+  bool StopsAtFatbinary = false; ///< It takes the place of the object.
+  std::string CudaRoot;          ///< Empty if no CUDA is compiled.
 };
 
 llvm::Expected<BuildPlan> planBuild(llvm::ArrayRef<const char *> Args,

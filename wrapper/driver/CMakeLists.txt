@@ -15,9 +15,10 @@ set_target_properties(jitspec-driver PROPERTIES OUTPUT_NAME jitspec-clang++)
 target_link_libraries(jitspec-driver PRIVATE
   jitspec-wrapper-common "${JITSPEC_CLANG_LIBRARY}" LLVM)
 
-# An install must not shadow the system's clang++, so it has only the second.
+# An install must not shadow the system's clang++, so it lacks the first.
 file(MAKE_DIRECTORY
   "${PROJECT_BINARY_DIR}/bin" "${PROJECT_BINARY_DIR}/lib/jitspec/bin")
 file(CREATE_LINK jitspec-clang++ "${PROJECT_BINARY_DIR}/bin/clang++" SYMBOLIC)
+file(CREATE_LINK jitspec-clang++ "${PROJECT_BINARY_DIR}/bin/jitspec-cuda" SYMBOLIC)
 file(CREATE_LINK ../../../bin/jitspec-clang++
   "${PROJECT_BINARY_DIR}/lib/jitspec/bin/clang++" SYMBOLIC)

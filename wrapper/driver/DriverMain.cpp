@@ -15,6 +15,7 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -105,6 +106,11 @@ int main(int Argc, const char **Argv) {
   if (Error E = expandResponseFiles(Expanded, /*ClangCLMode=*/false, Allocator))
     return report(std::move(E));
   std::vector<const char *> Args(Expanded.begin() + 1, Expanded.end());
+
+  // A build may run its CUDA compiler by name alone, and expect nvcc's
+  // defaults.
+  if (sys::path::filename(Argv[0]) == "jitspec-cuda")
+    Args.insert(Args.begin(), {"-fjit-specialize", "--dopt=on"});
 
   FlagState Flag = takeFlag(Args);
   if (Flag == FlagState::Absent)

@@ -54,7 +54,8 @@ private:
   void editCompile(Command &Job);
   Error replacePackaging(Command &Job, bool Relocatable);
   void replaceLink(Command &Job);
-  void removeDeferredJobs();
+  std::string dropHostJobs(const Command &Fatbinary);
+  void removeDroppedJobs();
 
   std::string compilationUnitID(StringRef Source) const;
   const char *bitcodeFileFor(StringRef PtxFile);
@@ -71,7 +72,7 @@ private:
   Compilation &C;
   const BuildPlan &Plan;
   const Installation &Install;
-  SmallPtrSet<const Command *, 4> Deferred;
+  SmallPtrSet<const Command *, 4> Dropped;
 };
 } // namespace
 
@@ -135,9 +136,29 @@ const char *JobEditor::bitcodeFileFor(StringRef PtxFile) {
       save(C.getDriver().GetTemporaryPath(sys::path::stem(PtxFile), "bc")));
 }
 
+/// Drops the jobs that lead from \p Fatbinary to the object, whose name the
+/// fatbinary gets. \returns that name.
+std::string JobEditor::dropHostJobs(const Command &Fatbinary) {
+  StringRef Source = Fatbinary.getInputInfos().front().getBaseInput();
+  SmallString<128> Output;
+  for (const Command &Job : C.getJobs())
+    if (!Job.getSource().isDeviceOffloading(Action::OFK_Cuda) &&
+        Job.getInputInfos().front().getBaseInput() == Source) {
+      Dropped.insert(&Job);
+      Output = Job.getOutputFilenames().front();
+    }
+  if (!C.getArgs().hasArg(OPT_o))
+    sys::path::replace_extension(Output, "fatbin");
+  return Output.str().str();
+}
+
 Error JobEditor::replacePackaging(Command &Job, bool Relocatable) {
+  if (Plan.StopsAtFatbinary && Relocatable)
+    return makeError("-fatbin cannot be combined with -fgpu-rdc");
+  std::string Output = Plan.StopsAtFatbinary ? dropHostJobs(Job)
+                                             : Job.getOutputFilenames().front();
   std::vector<std::string> Args = {Relocatable ? "--package" : "--fatbinary",
-                                   "-o", Job.getOutputFilenames().front()};
+                                   "-o", Output};
   for (const InputInfo &Input : Job.getInputInfos()) {
     Command *Ptxas = producerOf(Input);
     if (!Ptxas || !isa<AssembleJobAction>(Ptxas->getSource()))
@@ -159,7 +180,7 @@ Error JobEditor::replacePackaging(Command &Job, bool Relocatable) {
 
     if (Relocatable) {
       appendArgs(*Compile, {"-mllvm", "-jitspec-relocatable"});
-      Deferred.insert(Ptxas);
+      Dropped.insert(Ptxas);
     } else {
       Args.push_back(std::string("--image-ptx=") + Ptx.getFilename());
       Args.push_back(std::string("--image-sass=") + Input.getFilename());
@@ -176,10 +197,10 @@ void JobEditor::replaceLink(Command &Job) {
   insertArgs(Job, Job.getArguments().begin(), Plan.WrapperArgs);
 }
 
-void JobEditor::removeDeferredJobs() {
+void JobEditor::removeDroppedJobs() {
   std::vector<std::unique_ptr<Command>> Kept;
   for (const Command &Job : C.getJobs())
-    if (!Deferred.contains(&Job))
+    if (!Dropped.contains(&Job))
       Kept.push_back(std::make_unique<Command>(Job));
   C.getJobs().clear();
   for (std::unique_ptr<Command> &Job : Kept)
@@ -202,7 +223,7 @@ Error JobEditor::run() {
       replaceLink(Job);
     }
   }
-  removeDeferredJobs();
+  removeDroppedJobs();
   return Error::success();
 }
 

@@ -38,6 +38,9 @@ constexpr NvccOption Table[] = {
     {"optf", "options-file", Takes::Value, "@{}"},
     {"maxrregcount", "maxrregcount", Takes::Value,
      "-Xcuda-ptxas --maxrregcount={}"},
+    {"ptx", "ptx", Takes::Nothing, "--cuda-device-only -S"},
+    {"cubin", "cubin", Takes::Nothing, "--cuda-device-only -c"},
+    {"fatbin", "fatbin", Takes::Nothing, "--fatbin -c"}, // See Arguments.cpp.
     {"dc", "device-c", Takes::Nothing, "-fgpu-rdc -c"},
     {"rdc", "relocatable-device-code", Takes::Choice, "-fgpu-rdc", "true"},
     {"rdc", "relocatable-device-code", Takes::Choice, "-fno-gpu-rdc", "false"},

@@ -30,8 +30,7 @@ function(_jitspec_swap_compiler Target)
   get_property(Toolkit TARGET ${Target} PROPERTY JITSPEC_TOOLKIT)
   set_property(TARGET ${Target} PROPERTY CUDA_COMPILER_LAUNCHER
     "${Prefix}/lib/jitspec/swap-compiler" ${Launcher}
-    "${Prefix}/bin/jitspec-clang++" -fjit-specialize "--cuda-path=${Toolkit}"
-    --in-place-of)
+    "${Prefix}/bin/jitspec-cuda" "--cuda-path=${Toolkit}" --in-place-of)
 endfunction()
 
 # CMake's own device link works with neither clang nor bitcode. Ours is part of

@@ -3,10 +3,8 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/JitSpecConfig.cmake")
 
-# The flags are part of the compiler's name, where no project overwrites them.
-# Like nvcc, optimize device code even if the build type does not ask for it.
-set(CMAKE_CUDA_COMPILER "${JitSpec_PREFIX}/bin/jitspec-clang++")
-set(CMAKE_CUDA_COMPILER_ARG1 "-fjit-specialize --dopt=on")
+# Under this name the driver needs no flag, so no project can overwrite it.
+set(CMAKE_CUDA_COMPILER "${JitSpec_PREFIX}/bin/jitspec-cuda")
 
 # CMake reads a toolchain file more than once.
 get_property(_jitspec_seen GLOBAL PROPERTY JITSPEC_TOOLCHAIN)
