@@ -183,9 +183,9 @@ Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
     Plan.ClangArgs.push_back("-Wno-unknown-cuda-version");
     if (!Line.Parsed.hasArg(OPT_offload_arch_EQ))
       Plan.ClangArgs.push_back("--offload-arch=" + OldestArch.str());
-  } else if (!NamedRoot.empty()) {
-    Plan.WrapperArgs.push_back("--cuda-path=" + NamedRoot.str());
   }
+  if (!NamedRoot.empty())
+    Plan.WrapperArgs.push_back("--cuda-path=" + NamedRoot.str());
 
   for (size_t I = 0; I < Line.Args.size(); ++I)
     if (Error E = translate(Line, I, CompilesCuda, Plan))

@@ -25,6 +25,30 @@ static Error addSymbol(const BasicSymbolRef &Symbol, SymbolNames &Names) {
   return Symbol.printName(OS);
 }
 
+/// GCC's LTO objects list their symbols in a section. An entry is a name, the
+/// name of a comdat, and 14 bytes that start with the kind of symbol.
+static Error addGccLtoSymbols(const ObjectFile &File, SymbolNames &Names) {
+  constexpr char Undefined = 2, WeakUndefined = 3;
+  for (const SectionRef &Section : File.sections()) {
+    StringRef Name, Table;
+    if (Error E = Section.getName().moveInto(Name))
+      return E;
+    if (!Name.starts_with(".gnu.lto_.symtab"))
+      continue;
+    if (Error E = Section.getContents().moveInto(Table))
+      return E;
+    while (!Table.empty()) {
+      auto [Symbol, Rest] = Table.split('\0');
+      Rest = Rest.split('\0').second;
+      if (!Rest.empty() && Rest.front() != WeakUndefined)
+        (Rest.front() == Undefined ? Names.Needed : Names.Defined)
+            .emplace_back(Symbol);
+      Table = Rest.substr(14);
+    }
+  }
+  return Error::success();
+}
+
 /// \p Buffer holds ELF or bitcode.
 static Error readSymbols(MemoryBufferRef Buffer, SymbolNames &Names) {
   LLVMContext Context;
@@ -41,6 +65,9 @@ static Error readSymbols(MemoryBufferRef Buffer, SymbolNames &Names) {
   };
   if (Kind == file_magic::elf_shared_object)
     return AddAll(cast<ELFObjectFileBase>(**File).getDynamicSymbolIterators());
+  if (Kind == file_magic::elf_relocatable)
+    if (Error E = addGccLtoSymbols(cast<ObjectFile>(**File), Names))
+      return E;
   return AddAll((*File)->symbols());
 }
 
@@ -110,8 +137,11 @@ static std::string findLibrary(const WrapperArgs &Args, StringRef Name,
   else
     Candidates = {("lib" + Name + ".so").str(), ("lib" + Name + ".a").str()};
 
-  for (const opt::Arg *A : Args.List.filtered(OPT_library_path)) {
-    StringRef Folder = A->getValue();
+  // GNU ld also searches folders that no compiler driver names.
+  std::vector<std::string> Folders =
+      Args.List.getAllArgValues(OPT_library_path);
+  append_values(Folders, "=/usr/local/lib64", "=/usr/local/lib");
+  for (StringRef Folder : Folders) {
     StringRef Root =
         Folder.consume_front("=") ? Args.List.getLastArgValue(OPT_sysroot) : "";
     for (const std::string &File : Candidates)

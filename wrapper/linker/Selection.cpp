@@ -58,11 +58,6 @@ private:
 };
 } // namespace
 
-/// GCC's LTO objects keep their symbols where only GCC can read them.
-static bool isOpaque(const LinkObject &Object) {
-  return is_contained(Object.Host.Defined, "__gnu_lto_slim");
-}
-
 static bool isRuntimeCall(StringRef Name) {
   return Name.starts_with("cuda") || Name.starts_with("__cuda") ||
          Name.starts_with_insensitive("jitspec");
@@ -93,19 +88,17 @@ Expected<Selection> jitspec::selectObjects(ArrayRef<LinkInput> Inputs,
   std::vector<const LinkObject *> All;
   for (const LinkInput &Input : Inputs)
     append_range(All, make_pointer_range(Input.Objects));
-  bool Blind = any_of(All, [](const LinkObject *O) { return isOpaque(*O); });
 
   Selection Result;
   Resolver Device(&LinkObject::Device);
   for (const LinkObject *Object : All) {
-    if (Host.has(*Object))
-      if (Error E = rejectNvccRdc(*Object, Host))
-        return E;
-    if (Object->Shared || !(Blind || Host.has(*Object)))
+    if (Object->Shared || !Host.has(*Object))
       continue;
+    if (Error E = rejectNvccRdc(*Object, Host))
+      return E;
     Device.take(*Object);
-    Result.UsesCuda |= isOpaque(*Object) || !Object->Codes.empty() ||
-                       any_of(Object->Host.Needed, isRuntimeCall);
+    Result.UsesCuda |=
+        !Object->Codes.empty() || any_of(Object->Host.Needed, isRuntimeCall);
   }
   Device.search(Inputs);
 

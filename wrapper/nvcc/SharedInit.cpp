@@ -7,8 +7,11 @@
 // it instantiates a template. Code generation ignores that mark on a local, and
 // gives it shared memory as it would any other.
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 #include "clang/Sema/ParsedAttr.h"
 
 using namespace clang;
@@ -24,6 +27,15 @@ static bool mayNeedConstruction(QualType Type) {
           !Class->hasTrivialDestructor());
 }
 
+/// An alias may not have one, and Sema is yet to see it.
+static bool initializerFollows(const VarDecl &Var) {
+  const ASTContext &Context = Var.getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  std::optional<Token> Next = Lexer::findNextToken(
+      Sources.getSpellingLoc(Var.getEndLoc()), Sources, Context.getLangOpts());
+  return Next && Next->isOneOf(tok::equal, tok::l_brace, tok::l_paren);
+}
+
 namespace {
 struct NotConstructedInfo : ParsedAttrInfo {
   NotConstructedInfo() {
@@ -36,7 +48,7 @@ struct NotConstructedInfo : ParsedAttrInfo {
                                    const ParsedAttr &) const override {
     auto *Var = dyn_cast<VarDecl>(D);
     if (Var && Var->isLocalVarDecl() && !Var->hasExternalStorage() &&
-        mayNeedConstruction(Var->getType()))
+        mayNeedConstruction(Var->getType()) && !initializerFollows(*Var))
       Var->addAttr(AliasAttr::CreateImplicit(D->getASTContext(), ""));
     return AttributeApplied;
   }

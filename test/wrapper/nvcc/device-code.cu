@@ -26,6 +26,12 @@ template <class T> __global__ void shared(int *Out, int I) {
 }
 template __global__ void shared<Counter>(int *, int);
 
+// What stock clang accepts is still accepted.
+struct Empty {
+  __device__ Empty() {}
+};
+__global__ void initialized() { [[maybe_unused]] __shared__ Empty Braced{}; }
+
 // CHECK-DAG: ld.global.ca.u32
 // CHECK-DAG: ld.global.lu.v2.u64
 // CHECK-DAG: st.global.cs.u32
