@@ -23,6 +23,7 @@ jitspec_library(jitspec-passes
     Remarks.cpp
     Replaceable.cpp
     ShiftDivisions.cpp
+    Variables.cpp
   USES jitspec-format)
 
 add_library(JitSpecPlugin MODULE Plugin.cpp)

@@ -41,8 +41,23 @@ public:
   }
 
   void flatten(Function &F) {
+    // A function in progress counts as too large, which stops recursion.
     if (!Sizes.try_emplace(&F, MaxInstructions).second)
       return;
+    // Cleaning up can make a call through a pointer a direct one.
+    inlineCalls(F);
+    cleanUp(F);
+    if (inlineCalls(F))
+      cleanUp(F);
+    if (isKernel(F) && copyChangedParameters(F))
+      cleanUp(F);
+    if (isKernel(F))
+      forwardParameterCopies(F);
+    Sizes[&F] = F.getInstructionCount();
+  }
+
+private:
+  bool inlineCalls(Function &F) {
     SmallVector<CallInst *> Calls;
     for (Instruction &I : instructions(F))
       if (auto *Call = dyn_cast<CallInst>(&I))
@@ -51,9 +66,8 @@ public:
               !isLibdevice(*Callee))
             Calls.push_back(Call);
 
-    // A function in progress counts as too large, which stops recursion. Going
-    // backwards keeps short the part of a block that each inlining moves.
-    unsigned Size = 0;
+    // Going backwards keeps short the part of a block that each inlining moves.
+    unsigned Before = F.getInstructionCount(), Size = Before;
     for (CallInst *Call : reverse(Calls)) {
       Function *Callee = Call->getCalledFunction();
       flatten(*Callee);
@@ -64,15 +78,9 @@ public:
               .isSuccess())
         Size += Sizes[Callee];
     }
-    cleanUp(F);
-    if (isKernel(F) && copyChangedParameters(F))
-      cleanUp(F);
-    if (isKernel(F))
-      forwardParameterCopies(F);
-    Sizes[&F] = F.getInstructionCount();
+    return Size != Before;
   }
 
-private:
   void cleanUp(Function &F) {
     CleanUp.run(F, Analyses);
     Analyses.clear();

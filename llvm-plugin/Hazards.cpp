@@ -21,7 +21,7 @@ static constexpr unsigned bit(Hazard H) {
 /// Neither is a hazard alone: a variant sees a __constant__ in global memory.
 static constexpr unsigned UsesConstant = 1U << 30, TestsForGlobal = 1U << 31;
 
-static constexpr unsigned CallsPointer = 1U << 29;
+static constexpr unsigned CallsPointer = 1U << 29, MakesPointer = 1U << 28;
 
 static bool holdsFunction(const Value *V) {
   if (const auto *G = dyn_cast<GlobalValue>(V))
@@ -85,7 +85,7 @@ static unsigned ofFunction(const Function &F) {
       if (const auto *Asm = dyn_cast<InlineAsm>(Operand))
         Found |= ofAssembly(Asm->getAsmString(), *F.getParent());
       else if (!(Call && Call->isCallee(&Operand)) && holdsFunction(Operand))
-        Found |= bit(Hazard::FunctionPointer);
+        Found |= MakesPointer;
       else if (inConstantSpace(Operand))
         Found |= bit(Hazard::VariableInPlace);
     }
@@ -101,7 +101,7 @@ static unsigned ofVariable(const GlobalVariable &V) {
                : bit(Hazard::ExternalSymbol);
   unsigned Found = 0;
   if (holdsFunction(V.getInitializer()))
-    Found |= bit(Hazard::FunctionPointer);
+    Found |= MakesPointer;
   if (isPinned(V) && inConstantSpace(&V)) {
     Found |= UsesConstant;
     if (any_of(V.users(), IsaPred<GEPOperator>))
@@ -127,22 +127,31 @@ unsigned HazardFinder::bitsOf(const GlobalSet &Reached) {
   if ((Found & UsesConstant) && (Found & TestsForGlobal))
     Found |= bit(Hazard::VariableInPlace);
 
-  return Found & ~(UsesConstant | TestsForGlobal);
+  return Found;
 }
 
-bool HazardFinder::onlyCallsPointers(const GlobalSet &Reached) {
-  return bitsOf(Reached) == CallsPointer;
-}
-
-std::vector<Hazard> HazardFinder::find(const GlobalSet &Reached) {
-  unsigned Found = bitsOf(Reached);
-  if (Found & CallsPointer)
-    Found |= bit(Hazard::FunctionPointer);
+static std::vector<Hazard> listOf(unsigned Found) {
   std::vector<Hazard> Hazards;
   for (size_t I = 0; I < enumNames(Hazard()).size(); ++I)
     if (Found & bit(static_cast<Hazard>(I)))
       Hazards.push_back(static_cast<Hazard>(I));
   return Hazards;
+}
+
+PointerUse HazardFinder::pointerUse(const GlobalSet &Reached) {
+  unsigned Found = bitsOf(Reached);
+  if (Found & MakesPointer)
+    return PointerUse::Any;
+  return Found & CallsPointer ? PointerUse::OnlyCalls : PointerUse::None;
+}
+
+std::vector<Hazard> HazardFinder::findLasting(const GlobalSet &Reached) {
+  return listOf(bitsOf(Reached));
+}
+
+std::vector<Hazard> HazardFinder::find(const GlobalSet &Reached) {
+  bool Uses = pointerUse(Reached) != PointerUse::None;
+  return listOf(bitsOf(Reached) | (Uses ? bit(Hazard::FunctionPointer) : 0));
 }
 
 StringRef explain(Hazard H) {

@@ -8,13 +8,17 @@
 
 namespace jitspec {
 
+enum class PointerUse : uint8_t { None, OnlyCalls, Any };
+
 /// Remembers what it found in each function, so the module must not change.
 class HazardFinder {
 public:
   /// Of a kernel that reaches \p Reached; sorted.
   std::vector<Hazard> find(const GlobalSet &Reached);
-  /// Whether it has none but for calling through pointers.
-  bool onlyCallsPointers(const GlobalSet &Reached);
+  /// The part of that which inlining cannot remove: all but pointerUse.
+  std::vector<Hazard> findLasting(const GlobalSet &Reached);
+  /// What it does with function pointers, outside of assembly.
+  PointerUse pointerUse(const GlobalSet &Reached);
 
 private:
   unsigned bitsOf(const GlobalSet &Reached);

@@ -18,8 +18,8 @@ define void @again(float %x) noinline optnone {
 }
 
 ; CHECK-LABEL: @k(
-; CHECK-NEXT: %[[Z:.*]] = call float @__nv_sinf(float %x)
-; CHECK-NEXT: call void @again(float %[[Z]])
+; CHECK-NEXT: call float @__nv_sinf(float %x)
+; CHECK: call void @again(
 define ptx_kernel void @k(float %x) {
   call void @again(float %x)
   ret void

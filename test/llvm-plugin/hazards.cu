@@ -29,7 +29,7 @@ KERNEL b_makes(int (**Out)()) { *Out = one; }
 KERNEL c_initializer(void **Out) { *Out = Indirect; }
 
 // CHECK: kernel d_vtable {{.*}}"hazards":["function pointer"]
-KERNEL d_vtable(int *Out) { *Out = Base().get(); }
+KERNEL d_vtable(Base *Object, int *Out) { *Out = Object->get(); }
 
 // CHECK: kernel e_runtime {{.*}}"hazards":["device-side launch"]
 KERNEL e_runtime(int *Out) { *Out = cudaGetLastError(); }
@@ -42,3 +42,18 @@ KERNEL g_named() { asm volatile("st.global.u32 [Counter], 1;"); }
 
 // CHECK: kernel h_space {{.*}}"hazards":["variable used in place"]
 KERNEL h_space(int *Out) { *Out = __nvvm_isspacep_const(&Limit); }
+
+// No pointer is left after inlining.
+// CHECK: kernel i_inlined {"hash":"{{[0-9a-f]+}}","instructions":2,
+__device__ int apply(int (&F)()) { return F(); }
+KERNEL i_inlined(int *Out) { *Out = apply(one); }
+
+// Here a variant would read the pointer from the home module's table.
+// CHECK: kernel j_table {{.*}}"hazards":["function pointer"]
+struct Entry {
+  int (*Get)();
+  int *State;
+};
+static __device__ const Entry First = {one, &Counter};
+__device__ int use(const Entry &E) { return E.Get(); }
+KERNEL j_table(int *Out) { *Out = use(First); }
