@@ -43,24 +43,17 @@ static bool hasUnknownDivisor(const KernelInfo &Kernel, const Facts &F) {
   });
 }
 
-/// Merging pays only while enough blocks remain to fill a large GPU, and the
-/// smaller the blocks, the more of them it takes to keep it busy.
-static SmallVector<unsigned> mergeFactors(const KernelInfo &Kernel,
-                                          const Facts &F) {
+/// Merging pays only while enough blocks remain to fill a large GPU. Factors
+/// above four have not been seen to win.
+static bool isWorthMerging(const KernelInfo &Kernel, const Facts &F,
+                           unsigned Factor) {
   constexpr uint64_t FewestBlocks = 512;
-  constexpr unsigned SmallBlock = 64, MaxCode = 2000;
-  auto Product = [](Extent E) {
-    return uint64_t{std::max(E.X, 1U)} * std::max(E.Y, 1U) * std::max(E.Z, 1U);
-  };
-  SmallVector<unsigned> Factors;
-  for (unsigned Factor :
-       {2U, F.Block.X && Product(F.Block) <= SmallBlock ? 16U : 4U})
-    if (Kernel.Mergeable &&
-        Product(F.Grid) >= FewestBlocks * Factor * Factor / 2 &&
-        Kernel.Instructions * Factor <= MaxCode &&
-        BlockMerge::of("merge" + utostr(Factor), F).Factor > 1)
-      Factors.push_back(Factor);
-  return Factors;
+  constexpr unsigned MaxCode = 2000;
+  uint64_t Blocks = uint64_t{std::max(F.Grid.X, 1U)} * std::max(F.Grid.Y, 1U) *
+                    std::max(F.Grid.Z, 1U);
+  return Kernel.Mergeable && Blocks >= FewestBlocks * Factor &&
+         Kernel.Instructions <= MaxCode / Factor &&
+         BlockMerge::of("merge" + utostr(Factor), F).Factor > 1;
 }
 
 std::vector<std::string> recipesFor(const KernelInfo &Kernel, const Facts &F) {
@@ -72,12 +65,12 @@ std::vector<std::string> recipesFor(const KernelInfo &Kernel, const Facts &F) {
   if (hasUnknownDivisor(Kernel, F))
     Recipes.push_back(Base += "+shifts");
   if (KnowsBlock && Kernel.Instructions >= ManyInstructions)
-    Recipes.emplace_back(Kernel.HasLoops ? "early+unroll+tight"
-                                         : "early+tight");
+    Recipes.emplace_back("early+tight");
   if (Kernel.HasLoops)
     Recipes.push_back(Base + "+unroll+partial");
-  for (unsigned Factor : mergeFactors(Kernel, F))
-    Recipes.push_back(Base + "+merge" + utostr(Factor));
+  for (unsigned Factor : {2, 4})
+    if (isWorthMerging(Kernel, F, Factor))
+      Recipes.push_back(Base + "+merge" + utostr(Factor));
   if (Kernel.HasLoops)
     Recipes.emplace_back("late");
   Recipes.resize(std::min<size_t>(Recipes.size(), MostRecipes));
