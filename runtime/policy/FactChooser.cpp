@@ -110,7 +110,8 @@ FieldFact FactChooser::chooseField(size_t Index, FieldFact Seen,
 Facts FactChooser::choose(const Sample &S, bool Split) const {
   Facts Result;
   for (auto [Index, Seen] : enumerate(S.Fields))
-    if (FieldFact Fact = chooseField(Index, Seen, Split); Fact.Mask)
+    if (FieldFact Fact = chooseField(Index, Seen, Split);
+        Fact.Mask && !is_contained(Kernel.CalledPointers, Index))
       Result.Fields.push_back(Fact);
   for (auto [Index, Axis] : enumerate(Axes)) {
     if (isWorthAssuming(Block[Index], Split && Kernel.BlockWeight))

@@ -81,8 +81,11 @@ void __cudaUnregisterFatBinary(void *Handle) {
   std::erase_if(symbols(),
                 [&](const auto &Item) { return Item.second.Parent == Handle; });
   for (auto [Id, Loaded] : as<Fatbinary>(Handle).ByContext)
-    if (Loaded)
+    if (Loaded) {
+      if (Loaded->Label.starts_with("registered"))
+        trace("unload " + Loaded->Label);
       Loaded->Destroyed = true;
+    }
 }
 
 void __cudaRegisterFunction(void *Handle, const void *Stub, const char *,

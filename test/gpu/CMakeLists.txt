@@ -107,9 +107,12 @@ foreach(Build IN ITEMS stock native older)
       FLAGS -fgpu-rdc -DOTHER_FILE)
   endif()
 
-  # These call libjitspec.
+  # These are about jitspec itself, so a stock build has nothing to show.
   if(Compiler STREQUAL "jitspec")
     set(Examples "${PROJECT_SOURCE_DIR}/utils/examples")
+    gpu_program(endurance)
+    gpu_program(graph-gain)
+    gpu_program(line-info FLAGS -gline-tables-only)
     gpu_program(plot SOURCES "${Examples}/plot.cu")
     gpu_program(simulator SOURCES "${Examples}/simulator/simulator.cu")
     gpu_library(replace Inputs/replace/other.cu -DENTRY=forceInLibrary)
