@@ -46,7 +46,11 @@ static KernelInfo describeReach(Function &Kernel, const ModuleInfo &Module,
       Info.Variables.push_back(V->Name);
       (Salt += V->Foldable ? V->Name : "") += '\0';
     }
-  Info.Hash = Hasher.hash({&Kernel}, Salt);
+  // Assembly may name shared memory, which is no reference that the IR shows.
+  SmallVector<GlobalValue *> Roots{&Kernel};
+  copy_if(Reached, std::back_inserter(Roots),
+          [](GlobalValue *G) { return G->getAddressSpace() == SharedSpace; });
+  Info.Hash = Hasher.hash(Roots, Salt);
   return Info;
 }
 
@@ -121,8 +125,14 @@ Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
     Leaks.dropCopyable(Reached, Info);
   }
   Leaks.withdrawFoldable(Result);
-  Result.Module.HomeHash =
-      hashOf(rootsOf(*M, Unit::Home, Result.Kernels), Result.Module, Hasher);
+  // For what assembly names, all that is reached is a root.
+  GlobalSet Home = Graph.reach(rootsOf(*M, Unit::Home, Result.Kernels));
+  Home.remove_if([](GlobalValue *G) {
+    return G->isDeclaration() ||
+           (G->hasLocalLinkage() && isa<GlobalVariable>(G) &&
+            G->getAddressSpace() != SharedSpace);
+  });
+  Result.Module.HomeHash = hashOf(Home.getArrayRef(), Result.Module, Hasher);
   return Result;
 }
 

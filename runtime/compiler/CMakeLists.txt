@@ -10,11 +10,13 @@ jitspec_library(jitspec-compiler
     Decompress.cpp
     DeviceTarget.cpp
     ImageBuilder.cpp
+    JoinPtx.cpp
     Lowering.cpp
     NvJitLink.cpp
     NvrtcLibrary.cpp
     Optimizer.cpp
     Ptxas.cpp
+    PtxText.cpp
     Recipe.cpp
     Registers.cpp
     Scratch.cpp

@@ -8,6 +8,7 @@
 #include "BodySource.h"
 #include "Errors.h"
 #include "Fatbinary.h"
+#include "JoinPtx.h"
 #include "Lowering.h"
 #include "Recipe.h"
 #include "Registers.h"
@@ -64,9 +65,18 @@ static Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
   if (Last == Stage::PTX)
     return Error::success();
   Job.PTX = Result.PTX;
-  Expected<Assembly> Assembled = assemble(Job, *Kit, Config.Assembler);
+  std::optional<Assembly> Assembled;
+  // A body's check is always linked, which compares the prototypes.
+  if (!Job.Libraries.empty() && Request.What != Unit::Body)
+    if (std::optional<std::string> Joined = joinPtx(Job.PTX, Code->Libraries)) {
+      AssemblyJob Whole{*Joined, Job.Target, Job.PtxasArgs};
+      Assembled = expectedToOptional(assemble(Whole, *Kit, Config.Assembler));
+      if (Assembled)
+        Result.PTX = std::move(*Joined);
+    }
   if (!Assembled)
-    return Assembled.takeError();
+    if (Error E = assemble(Job, *Kit, Config.Assembler).moveInto(Assembled))
+      return E;
   Result.Cubin = std::move(Assembled->Cubin);
   Result.Assembler = std::move(Assembled->Assembler);
   return Error::success();

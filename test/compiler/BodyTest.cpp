@@ -101,7 +101,11 @@ TEST_F(Bodies, NvrtcServesWithoutClang) {
   EXPECT_EQ(Finished.Kind, BodyKind::PTX);
   for (auto Choice : {AssemblerChoice::Ptxas, AssemblerChoice::NvJitLink}) {
     Test.Config.Assembler = Choice;
-    EXPECT_THAT(Test.compile({.Bodies = {Finished}}).Cubin, isCubin());
+    Compilation Result = Test.compile({.Bodies = {Finished}});
+    EXPECT_THAT(Result.Cubin, isCubin());
+    // It is in the kernel's own PTX, where it can be inlined.
+    EXPECT_THAT(Result.PTX,
+                AllOf(HasSubstr("0f41800000"), Not(HasSubstr(".extern"))));
   }
 }
 
@@ -213,6 +217,11 @@ TEST_F(Bodies, PointersBecomeDirectCalls) {
   EXPECT_THAT(Linked.PTX,
               AllOf(HasSubstr("twice"), Not(HasSubstr("prototype"))));
   EXPECT_THAT(Linked.Cubin, isCubin());
+
+  Body Wide =
+      finish({.Kind = BodyKind::PTX, .Code = {ptxBody("sm_80", "b64")}});
+  EXPECT_THAT(Calling({0, 8, "", Wide}).Cubin,
+              failsWith("Prototype doesn't match"));
 
   Body Wrong = finish({.Kind = BodyKind::Bitcode,
                        .Code = {bitcodeOf("define void @f() { ret void }")}});

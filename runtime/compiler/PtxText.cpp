@@ -1,0 +1,74 @@
+#include "PtxText.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+static bool inName(char C) { return isAlnum(C) || C == '_' || C == '$'; }
+
+std::string withoutComments(StringRef PTX) {
+  std::string Text = PTX.rtrim('\0').str();
+  for (size_t At = 0; At < Text.size(); ++At) {
+    StringRef Rest = StringRef(Text).substr(At);
+    size_t Length = Rest.starts_with("//")   ? Rest.find('\n')
+                    : Rest.starts_with("/*") ? Rest.split("*/").first.size() + 2
+                                             : 0;
+    for (size_t I = 0; I < std::min(Length, Rest.size()); ++I)
+      Text[At + I] = Text[At + I] == '\n' ? '\n' : ' ';
+    if (Rest.starts_with("\""))
+      At +=
+          Rest.substr(1).take_until([](char C) { return C == '"'; }).size() + 1;
+  }
+  return Text;
+}
+
+SmallVector<StringRef> statementsOf(StringRef Text) {
+  SmallVector<StringRef> Statements;
+  while (!(Text = Text.ltrim(" \t\r\n{};")).empty()) {
+    StringRef Word = Text.take_until(isSpace);
+    size_t End = Text.find(';');
+    if (is_contained({".version", ".target", ".address_size", ".loc", ".file",
+                      ".section"},
+                     Word))
+      End = Text.find('\n');
+    else if (Word.ends_with(":"))
+      End = Word.size();
+    else if (StringRef Head = Text.substr(0, Text.find_first_of(";{"));
+             Head.contains(".func") || Head.contains(".entry"))
+      End = Head.size();
+    Statements.push_back(Text.substr(0, End));
+    Text = Text.substr(Statements.back().size());
+  }
+  return Statements;
+}
+
+bool declaresVariable(StringRef Statement) {
+  return Statement.starts_with(".") && !Statement.contains('(') &&
+         (Statement.contains(".global") || Statement.contains(".const"));
+}
+
+StringRef declaredName(StringRef Statement) {
+  if (declaresVariable(Statement)) {
+    StringRef Head = Statement.substr(0, Statement.find_first_of("[=")).rtrim();
+    return Head.substr(Head.find_last_of(" \t\n") + 1);
+  }
+  StringRef Rest = Statement.split(".func").second.ltrim();
+  if (Rest.starts_with("("))
+    Rest = Rest.split(')').second.ltrim();
+  return Rest.take_while(inName);
+}
+
+size_t findName(StringRef Statement, StringRef Name) {
+  for (size_t At = 0; (At = Statement.find(Name, At)) != StringRef::npos;
+       ++At) {
+    StringRef Before = Statement.take_front(At).take_back();
+    StringRef After = Statement.substr(At + Name.size(), 1);
+    if (At && none_of(Before, inName) && Before != "%" && Before != "." &&
+        none_of(After, inName))
+      return At;
+  }
+  return StringRef::npos;
+}
+
+} // namespace jitspec

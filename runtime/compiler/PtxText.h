@@ -1,0 +1,30 @@
+// Just enough of PTX's syntax to find its symbols. The assembler judges the
+// rest.
+
+#ifndef JITSPEC_COMPILER_PTXTEXT_H
+#define JITSPEC_COMPILER_PTXTEXT_H
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace jitspec {
+
+/// Blanks the comments, so that positions and line numbers stay.
+std::string withoutComments(llvm::StringRef PTX);
+
+/// Directives, labels, instructions and the heads of functions, each without
+/// its semicolon. \p Text must have no comments.
+llvm::SmallVector<llvm::StringRef> statementsOf(llvm::StringRef Text);
+
+/// In global or constant memory.
+bool declaresVariable(llvm::StringRef Statement);
+
+/// Of such a variable or of a function; otherwise empty.
+llvm::StringRef declaredName(llvm::StringRef Statement);
+
+/// Where \p Name first stands as a whole word, or npos.
+size_t findName(llvm::StringRef Statement, llvm::StringRef Name);
+
+} // namespace jitspec
+
+#endif
