@@ -1,0 +1,29 @@
+"""Runs a command whose remote cache accepts connections and says nothing."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+with (
+    socket.create_server(("127.0.0.1", 0)) as server,
+    tempfile.TemporaryDirectory() as folder,
+):
+    worker = Path(folder, "worker")
+    worker.write_text(f'#!/bin/sh\necho $$ >"{folder}/pid"\nexec "$REAL_WORKER"\n')
+    worker.chmod(0o755)
+    settings = {
+        "JITSPEC_REMOTE": f"redis://127.0.0.1:{server.getsockname()[1]}",
+        "JITSPEC_REMOTE_TIMEOUT": "600000",
+        "JITSPEC_WORKER": str(worker),
+    }
+    subprocess.run(sys.argv[1:], env=os.environ | settings, check=True)
+
+    server.settimeout(120)
+    with server.accept()[0] as connection:
+        assert b"GET" in connection.recv(100)
+        theirs = os.getpriority(os.PRIO_PROCESS, int(Path(folder, "pid").read_text()))
+        assert theirs == min(os.nice(0) + 10, 19), theirs
+        print("the worker is still waiting, and is nicer than we are")
