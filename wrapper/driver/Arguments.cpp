@@ -181,6 +181,8 @@ Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
     Plan.CudaRoot = Kit->Root;
     Plan.ClangArgs.push_back("--cuda-path=" + Plan.CudaRoot);
     Plan.ClangArgs.push_back("-Wno-unknown-cuda-version");
+    // To nvcc `#pragma unroll` is a hint, and CUB has some that cannot be met.
+    append_values(Plan.ClangArgs, "-Xarch_device", "-Wno-pass-failed");
     if (!Line.Parsed.hasArg(OPT_offload_arch_EQ))
       Plan.ClangArgs.push_back("--offload-arch=" + OldestArch.str());
   }
