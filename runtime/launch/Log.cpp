@@ -1,4 +1,5 @@
 #include "Log.h"
+#include "FileIO.h"
 #include "llvm/ADT/StringExtras.h"
 #include <unistd.h>
 
@@ -13,8 +14,7 @@ static void printLine(const Twine &Message) {
       C = ' ';
   Line += '\n';
   int Before = errno;
-  [[maybe_unused]] ssize_t Written =
-      write(STDERR_FILENO, Line.data(), Line.size());
+  writeFully(STDERR_FILENO, Line);
   errno = Before;
 }
 

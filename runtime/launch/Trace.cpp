@@ -1,4 +1,5 @@
 #include "Trace.h"
+#include "FileIO.h"
 #include "Json.h"
 #include "llvm/Demangle/Demangle.h"
 #include <nvtx3/nvToolsExt.h>
@@ -41,16 +42,9 @@ Error Trace::write() {
   if (size_t At = Path.find("%p"); At != std::string::npos)
     Path.replace(At, 2, std::to_string(getpid()));
   std::lock_guard Lock(Mutex);
-  std::error_code Problem;
-  raw_fd_ostream OS(Path, Problem);
-  if (!Problem) {
-    OS << json::Value(json::Object{{"traceEvents", json::Array(Events)}})
-       << '\n';
-    OS.flush();
-    Problem = OS.error();
-    OS.clear_error();
-  }
-  return Problem ? createFileError(Path, Problem) : Error::success();
+  return writeWholeFile(
+      Path,
+      printJson(json::Object{{"traceEvents", json::Array(Events)}}) + "\n");
 }
 
 } // namespace jitspec

@@ -4,6 +4,7 @@
 // memory of a thread of ours, which sleeps until it ends, and dies with it.
 
 #include "WorkerProcess.h"
+#include "FileIO.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -157,17 +158,6 @@ std::string readAll(int FD) {
   return Bytes;
 }
 
-bool writeAll(int FD, StringRef Bytes) {
-  for (size_t At = 0; At < Bytes.size();) {
-    ssize_t Count = sys::RetryAfterSignal(-1, pwrite, FD, Bytes.data() + At,
-                                          Bytes.size() - At, At);
-    if (Count <= 0)
-      return false;
-    At += Count;
-  }
-  return true;
-}
-
 void *supervise(void *Argument) {
   std::unique_ptr<std::shared_ptr<Spawn>> Owner(
       static_cast<std::shared_ptr<Spawn> *>(Argument));
@@ -240,7 +230,8 @@ void startWorker(const Settings &Config, StringRef Job, size_t Compiles,
 
   S->Input = memfd_create("jitspec-job", MFD_CLOEXEC);
   S->Output = memfd_create("jitspec-replies", MFD_CLOEXEC);
-  bool Ready = S->Input >= 0 && S->Output >= 0 && writeAll(S->Input, Job);
+  bool Ready = S->Input >= 0 && S->Output >= 0 && writeFully(S->Input, Job) &&
+               lseek(S->Input, 0, SEEK_SET) == 0;
   if (int Error = Ready ? startSupervisor(S) : errno; Error || !Ready) {
     S->StartError = Error ? Error : EIO;
     return S->Done({"", explain(*S)});
