@@ -30,7 +30,11 @@ def medians(
 
 
 def launch(stock: Executable, ours: Executable) -> Iterator[Row]:
-    double = {"LD_LIBRARY_PATH": f"{BUILD}/test/double/lib:{BUILD}/lib"}
+    double = {
+        "LD_LIBRARY_PATH": f"{BUILD}/test/double/lib:{BUILD}/lib",
+        "DOUBLE_QUIET": "1",
+        "DOUBLE_TIMES": "loaded 500",  # So that a variant wins.
+    }
     for threads in ("1", "8"):
         base = medians(stock, 1, threads, cold=True, **double)
         for policy in ("mismatch", "adaptive"):
@@ -39,6 +43,11 @@ def launch(stock: Executable, ours: Executable) -> Iterator[Row]:
             yield f"{title}: ns", base["launch_ns"], got["launch_ns"]
             if threads == "1":
                 yield f"{title}: CUDA calls", base["cuda_calls"], got["cuda_calls"]
+
+
+def cold_run(stock: Executable, ours: Executable) -> Iterator[Row]:
+    base, got = medians(stock, 3, cold=True), medians(ours, 3, cold=True)
+    yield "cold run that cannot gain, SASS fitting: ms", base["wall_ms"], got["wall_ms"]
 
 
 def unused_kernels(stock: Executable, ours: Executable) -> Iterator[Row]:
@@ -70,6 +79,7 @@ def cub_kernels(stock: Executable, ours: Executable) -> Iterator[Row]:
 
 PROBES = {
     "launch": launch,
+    "cold-run": cold_run,
     "unused-kernels": unused_kernels,
     "first-launch": first_launch,
     "cub-kernels": cub_kernels,
