@@ -61,8 +61,18 @@ class Executable:
         return Run(seconds, done.returncode, done.stdout, done.stderr)
 
     def tune(self) -> Run:
-        command = [str(BUILD / "bin/jitspec"), "tune", "--", *self.command()]
+        command = [
+            str(BUILD / "bin/jitspec"),
+            "tune",
+            "--max-runs=8",
+            "--",
+            *self.command(),
+        ]
         return self.spawn(command, 10 * self.timeout, CUPTI)
+
+    def report(self) -> str:
+        command = [str(BUILD / "bin/jitspec"), "report"]
+        return self.spawn(command, self.timeout, {}).output
 
     def run(self, *extra: str, **settings: str) -> Run:
         command = self.command(*extra)

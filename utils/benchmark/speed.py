@@ -1,5 +1,6 @@
 """GPU time of each program in each build, side by side in one run."""
 
+import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -45,7 +46,8 @@ def measure_program(
         if "tuned" in columns:
             tuning = ours.tune()
             runs["tuned"] = ours.time()
-            runs["tuned"].log = tuning.output[-4000:] + runs["tuned"].log
+            progress = re.findall(r"^jitspec: run .*\n", tuning.log, re.MULTILINE)
+            runs["tuned"].log += "".join(progress) + ours.report()
     return runs
 
 
