@@ -7,6 +7,7 @@
 #include "CalledPointers.h"
 #include "ContentHasher.h"
 #include "Distinct.h"
+#include "Effects.h"
 #include "Embedding.h"
 #include "Fields.h"
 #include "Flatten.h"
@@ -15,6 +16,8 @@
 #include "MergeBlocks.h"
 #include "Replaceable.h"
 #include "Variables.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
@@ -65,6 +68,15 @@ static void listCalledPointers(Function &Kernel, KernelInfo &Info) {
   }
 }
 
+static bool canPoll(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+  if (Callee &&
+      (!Callee->isDeclaration() || isProvidedByDriver(Callee->getName())))
+    return false;
+  return !staysInBlock(I);
+}
+
 static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
                               PointerUse Pointers, KernelInfo &Info) {
   describeFields(Kernel, Info);
@@ -78,8 +90,10 @@ static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
     Info.Mergeable = isMergeable(Kernel);
   }
   for (GlobalValue *G : Reached)
-    if (auto *F = dyn_cast<Function>(G))
+    if (auto *F = dyn_cast<Function>(G)) {
       Info.Instructions += F->getInstructionCount();
+      Info.MayWait |= !isLibdevice(*F) && any_of(instructions(*F), canPoll);
+    }
 }
 
 /// A home module shows the names of its roots, so they count.

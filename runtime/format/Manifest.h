@@ -53,6 +53,9 @@ struct KernelInfo {
   std::vector<uint32_t> WrittenPointers, ReadPointers;
   /// Whether one block can do the work of several, one after the other.
   bool Mergeable = false;
+  /// Whether a block could wait for another, as at a hand-written grid barrier.
+  /// A variant must then keep resident every grid that the original does.
+  bool MayWait = false;
   /// The replaceable functions that it reaches, by ReplaceableInfo::Name.
   std::vector<std::string> Replaceables;
   /// The function pointers, as indices into Fields, that it calls but never
@@ -151,6 +154,7 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("written", K.WrittenPointers);
   Map("read", K.ReadPointers);
   Map("mergeable", K.Mergeable);
+  Map("waits", K.MayWait);
   Map("replaceables", K.Replaceables);
   Map("called", K.CalledPointers);
 }

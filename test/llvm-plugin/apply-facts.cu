@@ -15,7 +15,8 @@
 // BITS-NEXT: store i32 7, ptr %0, align 16
 // BITS-NEXT: ret void
 KERNEL bits(int *Out, int Exact, int Multiple, int Small, int *Null) {
-  *Out = Exact + Multiple % 8 + (Small >= 0 && Small < 256) + (Null ? *Null : 0);
+  *Out =
+      Exact + Multiple % 8 + (Small >= 0 && Small < 256) + (Null ? *Null : 0);
 }
 
 // RUN: %{run} -jitspec-kernel=bounds -jitspec-facts='{"block":{"x":128}, \

@@ -3,7 +3,7 @@
 
 // RUN: %device-ir %s | %manifest | grep '^kernel' | FileCheck %s
 
-// CHECK: kernel a_barrier {{.*}}"mergeable":true
+// CHECK: kernel a_barrier {{.*}}"mergeable":true,"params":[8]}
 KERNEL a_barrier(int *Out) {
   if (threadIdx.x)
     *Out = 1;
@@ -18,6 +18,10 @@ KERNEL b_returns_early(int *Out) {
   __syncthreads();
 }
 
+// CHECK: kernel c_waits
+// CHECK-NOT: mergeable
+// CHECK-SAME: "waits":true
+// CHECK-NOT: mergeable
 KERNEL c_waits(int *Out) {
   while (__nvvm_atom_add_gen_i(Out, 0) != blockIdx.x)
     ;

@@ -27,7 +27,9 @@ struct Padded {
 // CHECK-NEXT: {"kind":"integer","size":4}
 // CHECK-NEXT: {"kind":"integer","offset":4,"size":1}
 // CHECK-NEXT: {"kind":"pointer","param":1,"size":8}
-KERNEL b_wide_load(Padded P, long *Out) { *Out = *reinterpret_cast<long *>(&P); }
+KERNEL b_wide_load(Padded P, long *Out) {
+  *Out = *reinterpret_cast<long *>(&P);
+}
 
 // CHECK-NEXT: kernel c_changed
 // CHECK-NEXT: {"kind":"integer","roles":["loop bound"],"size":4,"weight":100}

@@ -20,8 +20,7 @@ using namespace llvm;
 using namespace jitspec;
 
 static ExitOnError Check("differential: ");
-static std::mt19937_64
-    Random; // NOLINT(bugprone-random-generator-seed): main seeds it.
+static std::mt19937_64 Random;
 
 static unsigned below(size_t Limit) { return Random() % Limit; }
 
