@@ -1,22 +1,12 @@
 #include "Constants.h"
 #include "ForeignCode.h"
 #include "Registry.h"
-#include <dlfcn.h>
 
 using namespace llvm;
 
 namespace jitspec {
 
 static constexpr size_t MaxVersions = 32;
-
-/// Code that we do not see could name it.
-static bool isExported(const Module &Owner, StringRef Name) {
-  return any_of(Owner.Symbols, [&](const Module::Symbol &S) {
-    Dl_info Found;
-    return S.Kind != Module::SymbolKind::Kernel && S.Name == Name &&
-           dladdr(S.Host, &Found) && Found.dli_saddr == S.Host;
-  });
-}
 
 Constants::Version Constants::State::number(StringRef Contents) {
   size_t Index = find(Versions, Contents) - Versions.begin();
@@ -33,7 +23,7 @@ Constants::State &Constants::state(StringRef Name) {
   if (!IsNew)
     return S;
   const VariableInfo *V = Info ? Info->findVariable(Name) : nullptr;
-  if (AllLost || !V || !V->Foldable || isExported(Owner, Name)) {
+  if (AllLost || !V || !V->Foldable || Owner.mayExport(Name)) {
     S.lose();
     return S;
   }

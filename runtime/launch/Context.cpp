@@ -7,7 +7,7 @@ namespace jitspec {
 
 Context::Context(uint64_t ID) : ID(ID) {
   const Driver &D = driver();
-  CUdevice Device = 0;
+
   D.CtxGetDevice(&Device);
   D.CtxGetCurrent(&Handle);
   GPU = deviceArch(Device);
@@ -27,6 +27,8 @@ std::shared_ptr<KernelInstance> Context::kernel(const Cudart &Runtime,
   if (Definitions.empty() ||
       Definitions[0].Symbol.Kind != Module::SymbolKind::Kernel)
     return nullptr;
+  for (const Registry::Definition &D : Definitions)
+    D.Owner->findExports();
   std::lock_guard Lock(Mutex);
   auto &Slot = Kernels[{Runtime.identity(), Definitions[0].Symbol.Host}];
   if (!Slot)
@@ -79,9 +81,10 @@ void Context::forget(const Module &M) {
     if (!K->isDefinedIn(M))
       continue;
     K->finish(InContext);
-    K->unload(InContext);
+    K->unload(InContext && !K->hasOtherDefinitions());
     std::lock_guard Lock(Mutex);
-    Awaiting.erase(K->specializer());
+    if (K->hasOtherDefinitions())
+      Orphans.push_back(K);
     std::erase_if(Kernels,
                   [&](const auto &Entry) { return Entry.second == K; });
   }

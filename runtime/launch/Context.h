@@ -41,6 +41,7 @@ public:
   bool isCurrent() const { return currentContextID() == ID; }
 
   const uint64_t ID;
+  CUdevice Device = 0;
   CUcontext Handle = nullptr; ///< Used again after a reset.
   Arch GPU;
   std::string DeviceName;
@@ -57,6 +58,8 @@ private:
   std::map<std::pair<const void *, const void *>,
            std::shared_ptr<KernelInstance>>
       Kernels;
+  /// Dropped kernels whose code a graph or another thread may still run.
+  std::vector<std::shared_ptr<KernelInstance>> Orphans;
   std::map<Specializer *, std::weak_ptr<Specializer>> Awaiting;
 };
 

@@ -4,6 +4,7 @@
 #include "Home.h"
 #include "Process.h"
 #include "Services.h"
+#include "llvm/Support/BuryPointer.h"
 
 using namespace llvm;
 
@@ -71,14 +72,18 @@ bool Edition::tryUnload() {
   std::lock_guard Lock(Mutex);
   if (Pinned || !From.Where.Streams.hasFinished(Work))
     return false;
-  unload(/*InContext=*/true);
+  unload(/*FreeCode=*/true);
   return true;
 }
 
-void Edition::unload(bool InContext) {
-  if (Tuning && InContext)
-    Tuning->unload();
-  Code.reset();
+void Edition::unload(bool FreeCode) {
+  if (Tuning)
+    Tuning->unload(FreeCode);
+  // Else a graph may run it yet; and later its cudart may be gone.
+  if (FreeCode)
+    Code.reset();
+  else
+    BuryPointer(std::move(Code));
 }
 
 void Edition::finish(bool InContext) {

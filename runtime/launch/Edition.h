@@ -40,7 +40,7 @@ public:
 
   /// Unloads it if none of its launches can still be running.
   bool tryUnload();
-  void unload(bool InContext);
+  void unload(bool FreeCode);
   void finish(bool InContext);
 
 private:

@@ -122,8 +122,8 @@ Expected<Callee> Editions::resolve(const Field &F, uint64_t Value) {
   return Result;
 }
 
-Expected<CompileRequest> Editions::request(ArrayRef<Replacements::Code> Bodies,
-                                           const Launch *L) {
+Error Editions::order(Slot &S, ArrayRef<Replacements::Code> Bodies,
+                      const Launch *L, bool Background) {
   CompileRequest Request{Unit::Kernel, From.Kernel.Name, From.Where.GPU};
   for (const Replacements::Code &Code : Bodies)
     if (Error E = Code->compiledFor(*From.Origin.bitcode(), Request.GPU)
@@ -135,7 +135,9 @@ Expected<CompileRequest> Editions::request(ArrayRef<Replacements::Code> Bodies,
             resolve(F, L->read(F)).moveInto(Request.Callees.emplace_back()))
       return E;
   }
-  return Request;
+  S.Ordered =
+      Order::place(*From.Origin.bitcode(), {std::move(Request)}, Background);
+  return Error::success();
 }
 
 Error Editions::loadInto(Slot &S) {
@@ -158,13 +160,12 @@ Editions::required(Slot &S, ArrayRef<Replacements::Code> Bodies,
     return makeError(
         "it reaches a replaced function, but is tied to its module");
   RelaxedCapture Relaxed;
-  Expected<CompileRequest> Request = request(Bodies, L);
-  if (!Request)
-    return Request.takeError();
-  S.Ordered = Order::place(*From.Origin.bitcode(), {std::move(*Request)},
-                           /*Background=*/false);
-  if (Error E = loadInto(S))
-    return E;
+  if (S.Failure.empty())
+    S.Failure = toString(order(S, Bodies, L, /*Background=*/false));
+  if (S.Failure.empty())
+    S.Failure = toString(loadInto(S));
+  if (!S.Failure.empty())
+    return makeError(S.Failure);
   if (Specializer *Tuning = S.Loaded->specializer()) {
     S.Loaded->generic();
     Tuning->preload(L);
@@ -179,27 +180,24 @@ std::shared_ptr<Edition> Editions::optional(Slot &S, const Launch &L,
   std::unique_lock Lock(S.Mutex, std::try_to_lock);
   if (!Lock)
     return nullptr;
-  if (S.Loaded || S.Failed ||
+  if (S.Loaded || !S.Failure.empty() ||
       (++S.Launches < LaunchesBeforeDirectCalls && !Waits))
     return S.Loaded;
 
   RelaxedCapture Relaxed;
-  auto Check = [&](Error E) {
-    if ((S.Failed = static_cast<bool>(E)))
-      services().Messages.info("declined " + demangle(From.Kernel.Name) + ": " +
-                               toString(std::move(E)));
-  };
-  if (CompileRequest Request; !S.Ordered) {
-    Check(request({}, &L).moveInto(Request));
-    if (S.Failed)
-      return nullptr;
-    S.Ordered =
-        Order::place(*From.Origin.bitcode(), {std::move(Request)}, !Waits);
-  }
-  if (Waits)
+  if (!S.Ordered)
+    S.Failure = toString(order(S, {}, &L, !Waits));
+  if (S.Ordered && Waits)
     S.Ordered->wait();
-  if (S.Ordered->isDone())
-    From.Where.Streams.whileIdle(Stream, [&] { Check(loadInto(S)); });
+  // This load goes through cudart, so a failure must be taken off its record.
+  if (S.Ordered && S.Ordered->isDone() && !From.Runtime.PeekAtLastError())
+    From.Where.Streams.whileIdle(Stream, [&] {
+      S.Failure = toString(loadInto(S));
+      From.Runtime.GetLastError();
+    });
+  if (!S.Failure.empty())
+    services().Messages.info("declined " + demangle(From.Kernel.Name) + ": " +
+                             S.Failure);
   return S.Loaded;
 }
 
@@ -209,6 +207,9 @@ Expected<std::shared_ptr<Edition>> Editions::select(const Launch *L,
   if (L)
     if (Error E = checkStrayTokens(*L))
       return E;
+  if (Called.empty() &&
+      (From.Kernel.Replaceables.empty() || !process().Supplied.epoch()))
+    return nullptr;
 
   std::unique_lock Lock(Mutex);
   refresh();
@@ -255,10 +256,10 @@ void Editions::finish(bool InContext) {
       S->Loaded->finish(InContext);
 }
 
-void Editions::unload(bool InContext) {
+void Editions::unload(bool FreeCode) {
   for (const std::shared_ptr<Slot> &S : allSlots())
     if (std::lock_guard Lock(S->Mutex); S->Loaded)
-      S->Loaded->unload(InContext);
+      S->Loaded->unload(FreeCode);
 }
 
 } // namespace jitspec

@@ -25,7 +25,7 @@ public:
                                                   CurrentStream *Stream);
 
   void finish(bool InContext);
-  void unload(bool InContext);
+  void unload(bool FreeCode);
 
 private:
   /// The IDs of the bodies in force, then the values of the called pointers.
@@ -35,7 +35,7 @@ private:
     std::shared_ptr<Edition> Loaded;
     std::shared_ptr<Order> Ordered;
     unsigned Launches = 0;
-    bool Failed = false;
+    std::string Failure;
     uint64_t LastUse = 0; ///< Guarded by the table's mutex.
   };
 
@@ -43,8 +43,8 @@ private:
   void refresh();
   void evict();
   llvm::Expected<Callee> resolve(const Field &F, uint64_t Value);
-  llvm::Expected<CompileRequest>
-  request(llvm::ArrayRef<Replacements::Code> Bodies, const Launch *L);
+  llvm::Error order(Slot &S, llvm::ArrayRef<Replacements::Code> Bodies,
+                    const Launch *L, bool Background);
   llvm::Error loadInto(Slot &S);
   llvm::Expected<std::shared_ptr<Edition>>
   required(Slot &S, llvm::ArrayRef<Replacements::Code> Bodies, const Launch *L);

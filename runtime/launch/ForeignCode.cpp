@@ -34,12 +34,13 @@ StringRef dynamicStrings(const dl_phdr_info &Object) {
   return {reinterpret_cast<const char *>(Table), Size};
 }
 
-/// These name the calls in question because they provide or observe them.
+/// These name the calls in question, or dlsym, but edit no graph and no
+/// variable.
 bool isPartOfThePlatform(StringRef Path) {
   static constexpr StringLiteral Prefixes[] = {
-      "ld-linux",   "libc.so",         "libdl.so",
-      "libcuda.so", "libcudart.so",    "libnvidia",
-      "libcupti",   "libcudadebugger", "libjitspec.so"};
+      "ld-linux",      "libc.so",    "libdl.so", "libcuda.so",
+      "libcudart.so",  "libnvidia",  "libcupti", "libcudadebugger",
+      "libjitspec.so", "libgomp.so", "libomp.so"};
   StringRef Name = Path.substr(Path.rfind('/') + 1);
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
 }

@@ -16,8 +16,7 @@ static void translateNode(const Cudart &Runtime, NodeParams &P) {
   Launch L{toExtent(P.gridDim), toExtent(P.blockDim), P.kernelParams,
            P.sharedMemBytes};
   L.InGraph = true;
-  P.func =
-      const_cast<void *>(pinKernel(*Kernel, P.func, L.Args ? &L : nullptr));
+  P.func = const_cast<void *>(pinKernel(*Kernel, L.Args ? &L : nullptr));
 }
 
 /// Calls \p Real with a copy of \p Params whose kernel is translated.

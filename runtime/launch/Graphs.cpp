@@ -46,7 +46,8 @@ private:
     Launch Shape;
   };
   std::optional<Node> describe(CUgraphNode Handle);
-  bool isDecided() const;
+  /// Returns whether every node is decided.
+  bool applyNewWinners();
   void applyWinners();
   bool launchTwin(ArrayRef<Specializer::Plan> Plans, CUstream Stream);
 
@@ -60,6 +61,7 @@ private:
   bool TwinRanLast = false; ///< Then Spare->Stop was recorded after it.
   const StreamRecord *LastStream = nullptr;
   unsigned Launches = 0;
+  size_t Applied = 0; ///< How many winners the graph has.
 };
 
 std::optional<TunedGraph::Node> TunedGraph::describe(CUgraphNode Handle) {
@@ -91,10 +93,17 @@ std::optional<TunedGraph::Node> TunedGraph::describe(CUgraphNode Handle) {
                /*InGraph=*/true}};
 }
 
-bool TunedGraph::isDecided() const {
-  return all_of(Nodes, [](const Node &N) {
-    return N.Kernel->specializer()->decision(N.Shape).has_value();
-  });
+bool TunedGraph::applyNewWinners() {
+  size_t Decided = 0, Winners = 0;
+  for (const Node &N : Nodes)
+    if (std::optional<Variant *> Choice =
+            N.Kernel->specializer()->decision(N.Shape)) {
+      ++Decided;
+      Winners += *Choice != nullptr;
+    }
+  if (std::exchange(Applied, Winners) != Winners)
+    applyWinners();
+  return Decided == Nodes.size();
 }
 
 void TunedGraph::applyWinners() {
@@ -138,8 +147,7 @@ bool TunedGraph::adopt(CUgraph Original) {
       N->Kernel->specializer()->recall(N->Shape);
       Nodes.push_back(std::move(*N));
     }
-  applyWinners();
-  return !isDecided() && !foreignCodeMayEditGraphs();
+  return !applyNewWinners() && !foreignCodeMayEditGraphs();
 }
 
 bool TunedGraph::launchTwin(ArrayRef<Specializer::Plan> Plans,
@@ -172,10 +180,8 @@ TunedGraph::Result TunedGraph::launch(StreamRecord &Record,
   if (!Copy || foreignCodeMayEditGraphs())
     return Result::Done;
   bool SameStream = std::exchange(LastStream, &Record) == &Record;
-  if (++Launches > MaxTuningLaunches || isDecided()) {
-    applyWinners();
+  if (applyNewWinners() || ++Launches > MaxTuningLaunches)
     return Result::Done;
-  }
   if (Launches <= LaunchesBeforeTwin || !SameStream)
     return Result::NotLaunched;
 

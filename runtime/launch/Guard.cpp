@@ -66,6 +66,16 @@ bool hasDistinctPointers(const Launch &L, const KernelInfo &Kernel) {
   return true;
 }
 
+/// Whether a later cudaMemcpyToSymbol waits for the launch. If not, the kernel
+/// may start after that write, and must see it.
+bool precedesLaterWrites(const Launch &L) {
+  unsigned Flags = 0;
+  return !L.InGraph && L.Stream != CU_STREAM_PER_THREAD &&
+         (L.Stream == CU_STREAM_LEGACY ||
+          (driver().StreamGetFlags(L.Stream, &Flags) == CUDA_SUCCESS &&
+           !(Flags & CU_STREAM_NON_BLOCKING)));
+}
+
 bool matches(const Extent &Fact, const Extent &Actual) {
   return (!Fact.X || Fact.X == Actual.X) && (!Fact.Y || Fact.Y == Actual.Y) &&
          (!Fact.Z || Fact.Z == Actual.Z);
@@ -80,7 +90,7 @@ Sample takeSample(const Launch &L, const KernelInfo &Kernel,
   for (const Field &F : Kernel.Fields)
     S.Fields.push_back(
         {F.Param, F.Offset, F.Size, FieldFact::fullMask(F.Size), L.read(F)});
-  if (!L.InGraph)
+  if (!Kernel.Variables.empty() && precedesLaterWrites(L))
     for (const std::string &Name : Kernel.Variables)
       if (std::optional<std::string> Contents = Tracked.contents(Name))
         S.Constants.push_back({Name, {std::move(*Contents)}});
@@ -110,8 +120,8 @@ bool Guard::holds(const Launch &L) const {
     if ((L.read(F.Param, F.Offset, F.Size) & F.Mask) != F.Bits)
       return false;
   if (!Watches.empty() &&
-      (L.InGraph || !all_of(Watches, std::mem_fn(&Constants::Watch::holds)) ||
-       foreignCodeMayWriteSymbols()))
+      (!all_of(Watches, std::mem_fn(&Constants::Watch::holds)) ||
+       !precedesLaterWrites(L) || foreignCodeMayWriteSymbols()))
     return false;
   return !Distinct || hasDistinctPointers(L, Kernel);
 }

@@ -45,6 +45,7 @@ struct Cudart {
   decltype(cudaFree) *Free;
   decltype(cudaGetFuncBySymbol) *GetFuncBySymbol;
   decltype(cudaGetSymbolAddress) *GetSymbolAddress;
+  decltype(cudaGetLastError) *GetLastError, *PeekAtLastError;
 
   /// Equal for all tables of one copy.
   const void *identity() const {

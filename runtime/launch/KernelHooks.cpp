@@ -14,7 +14,7 @@ static cudaError_t changeAttributes(const Cudart &Runtime, const void *Handle,
   KernelInstance *Kernel = findKernel(Runtime, Handle);
   if (!Kernel)
     return Change(Handle, nullptr);
-  cudaError_t Result = Change(Kernel->generic(Handle), &Kernel->prototype());
+  cudaError_t Result = Change(Kernel->generic(), &Kernel->prototype());
   ++Kernel->prototype().Epoch;
   return Result;
 }
@@ -37,11 +37,15 @@ JITSPEC_HOOK(cudaFuncSetCacheConfig, const void *Kernel, cudaFuncCache Config) {
       });
 }
 
-JITSPEC_HOOK(cudaKernelSetAttributeForDevice, cudaKernel_t Kernel,
+JITSPEC_HOOK(cudaKernelSetAttributeForDevice, cudaKernel_t Handle,
              cudaFuncAttribute Name, int Value, int Device) {
-  return changeAttributes(C.Runtime, Kernel, [&](const void *, Prototype *) {
-    return C.Real(Kernel, Name, Value, Device);
-  });
+  KernelInstance *Kernel = findKernel(C.Runtime, Handle);
+  cudaError_t Result = C.Real(Handle, Name, Value, Device);
+  if (Kernel && Result == cudaSuccess) {
+    process().Modules.setDeviceAttribute(Kernel->stub(), Device, Name, Value);
+    process().invalidate(); // Each context takes it at its next look-up.
+  }
+  return Result;
 }
 
 JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
@@ -49,7 +53,7 @@ JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
   if (!Kernel)
     return C.Real(Result, Handle);
   Kernel->loseConstants();
-  cudaError_t Status = C.Real(Result, pinKernel(*Kernel, Handle, nullptr));
+  cudaError_t Status = C.Real(Result, pinKernel(*Kernel, nullptr));
   if (Status == cudaSuccess)
     process().Modules.addAlias(*Result, Kernel->stub(), /*IsStandIn=*/false);
   return Status;
@@ -60,5 +64,5 @@ JITSPEC_HOOK(cudaGetFuncBySymbol, cudaFunction_t *Result, const void *Handle) {
   if (!Kernel)
     return C.Real(Result, Handle);
   Kernel->loseConstants();
-  return C.Real(Result, pinKernel(*Kernel, Handle, nullptr));
+  return C.Real(Result, pinKernel(*Kernel, nullptr));
 }

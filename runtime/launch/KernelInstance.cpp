@@ -24,6 +24,19 @@ void KernelInstance::prepare(const Launch *First) {
     load(First);
     Prepared = true;
   });
+  takeDeviceAttributes();
+}
+
+void KernelInstance::takeDeviceAttributes() {
+  Registry::DeviceAttributes Set =
+      process().Modules.deviceAttributes(Stub, Where.Device);
+  if (AttributesTaken.exchange(Set.Changes) == Set.Changes)
+    return;
+  if (Original.Function && (StandIn || !Info->Replaceables.empty()))
+    for (auto [Name, Value] : Set.Values)
+      driver().FuncSetAttribute(Original.Function,
+                                static_cast<CUfunction_attribute>(Name), Value);
+  ++Original.Epoch;
 }
 
 static std::optional<KernelInfo> findKernel(const Registry::Definition &D,
@@ -94,7 +107,7 @@ void KernelInstance::load(const Launch *First) {
   }
   // Loaded now, so that falling back to it later never has to load. If this
   // fails, so does the program's own call, and in the same way.
-  if (!Original.load(Runtime, generic(Stub), Where.Multiprocessors))
+  if (!Original.load(Runtime, generic(), Where.Multiprocessors))
     return;
   if (Origin->sassFits() ? services().Config.Mode == Policy::Mismatch
                          : !StandIn)
@@ -123,12 +136,12 @@ void KernelInstance::loseConstants() {
     D.Owner->home(Where.GPU).constants().loseAll();
 }
 
-void KernelInstance::unload(bool InContext) {
-  if (Tuning && InContext)
-    Tuning->unload();
+void KernelInstance::unload(bool FreeCode) {
+  if (Tuning)
+    Tuning->unload(FreeCode);
   if (Others)
-    Others->unload(InContext);
-  if (StandIn)
+    Others->unload(FreeCode);
+  if (StandIn && !hasOtherDefinitions())
     process().Modules.removeAlias(StandIn);
 }
 

@@ -18,10 +18,8 @@ public:
   /// first use does, and may wait for the compiler. \p First may be null.
   void prepare(const Launch *First);
 
-  /// What to give cudart where the program gave \p Handle.
-  const void *generic(const void *Handle) const {
-    return StandIn ? StandIn : Handle;
-  }
+  /// What to give cudart for the kernel with its own bodies.
+  const void *generic() const { return StandIn ? StandIn : Stub; }
   Specializer *specializer() const { return Tuning.get(); }
   /// Null unless a launch may have to run other code than the generic kernel's.
   Editions *editions() {
@@ -32,6 +30,7 @@ public:
   const void *stub() const { return Stub; }
   bool takesArguments() const { return Info && !Info->ParamSizes.empty(); }
   bool runs(CUfunction F) const { return Prepared && Original.Function == F; }
+  bool hasOtherDefinitions() const { return Definitions.size() > 1; }
   bool isDefinedIn(const Module &M) const;
 
   Prototype &prototype() { return Original; }
@@ -42,10 +41,12 @@ public:
   void addLaunches(uint64_t Count) { Launches += Count; }
   /// Saves what was learned. \p InContext: its context is current.
   void finish(bool InContext);
-  void unload(bool InContext);
+  /// Stops using the module. Unloads its variants only if \p FreeCode.
+  void unload(bool FreeCode);
 
 private:
   void load(const Launch *First);
+  void takeDeviceAttributes();
   bool chooseDefinition();
   std::string obstacle() const;
 
@@ -63,7 +64,7 @@ private:
   std::shared_ptr<Specializer> Tuning;
   std::optional<Editions> Others;
   std::string Declined;
-  std::atomic<uint64_t> Launches = 0;
+  std::atomic<uint64_t> Launches = 0, AttributesTaken = 0;
 };
 
 } // namespace jitspec

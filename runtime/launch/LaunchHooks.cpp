@@ -51,7 +51,7 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
     return Real(Handle);
   KernelInstance *Kernel = V->kernel(Runtime, Handle, &L);
   CurrentStream Stream(L.Stream);
-  const void *Generic = Kernel ? Kernel->generic(Handle) : Handle;
+  const void *Generic = Kernel ? Kernel->generic() : Handle;
   Specializer *Tuning = nullptr;
   std::shared_ptr<Edition> Other;
   if (Kernel && (L.Args || !Kernel->takesArguments())) {

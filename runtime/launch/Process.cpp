@@ -51,6 +51,10 @@ std::shared_ptr<Context> Process::enterContext(const Cudart &Runtime) {
   if (!Owner.exchange(getpid()))
     std::atexit([] { process().atExit(); });
   Lock.unlock();
+  for (const std::shared_ptr<Context> &Old : contexts())
+    if (Old != Entered && Old->Handle && Old->Handle == Entered->Handle &&
+        Old->ID < *ID)
+      retire(Old);
   // The program counts on never having to wait for a load later.
   if (Entered->LoadsEagerly)
     for (const std::shared_ptr<Module> &M : Modules.modules())
@@ -60,8 +64,22 @@ std::shared_ptr<Context> Process::enterContext(const Cudart &Runtime) {
 
 std::vector<std::shared_ptr<Context>> Process::contexts() {
   std::lock_guard Lock(Mutex);
-  auto Values = make_second_range(Contexts);
-  return {Values.begin(), Values.end()};
+  std::vector<std::shared_ptr<Context>> All;
+  append_range(All, make_second_range(Contexts));
+  for (const std::weak_ptr<Context> &Weak : Retired)
+    if (std::shared_ptr<Context> Dead = Weak.lock())
+      All.push_back(std::move(Dead));
+  return All;
+}
+
+void Process::retire(const std::shared_ptr<Context> &Dead) {
+  ThreadState::flush();
+  Dead->finish();
+  std::lock_guard Lock(Mutex);
+  erase_if(Retired, std::mem_fn(&std::weak_ptr<Context>::expired));
+  if (Contexts.erase(Dead->ID))
+    Retired.push_back(Dead);
+  invalidate();
 }
 
 void Process::unregister(void **Handle) {
@@ -80,14 +98,8 @@ void Process::unregister(void **Handle) {
 }
 
 void Process::beforeReset() {
-  std::shared_ptr<Context> Current = knownContext();
-  if (Current) {
-    ThreadState::flush();
-    Current->finish();
-    std::lock_guard Lock(Mutex);
-    Contexts.erase(Current->ID);
-  }
-  invalidate();
+  if (std::shared_ptr<Context> Current = knownContext())
+    retire(Current);
 }
 
 void Process::atExit() {

@@ -34,6 +34,7 @@ public:
 
 private:
   std::vector<std::shared_ptr<Context>> contexts();
+  void retire(const std::shared_ptr<Context> &Dead);
   void atExit();
 
   std::atomic<uint64_t> Generation = 0;
@@ -41,6 +42,8 @@ private:
   std::atomic<int> Owner = 0; ///< The process that first used CUDA.
   std::mutex Mutex;
   std::map<uint64_t, std::shared_ptr<Context>> Contexts;
+  /// Those that are gone, while some thread still has its view of them.
+  std::vector<std::weak_ptr<Context>> Retired;
 };
 
 inline Process &process() {

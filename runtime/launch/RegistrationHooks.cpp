@@ -27,7 +27,9 @@ JITSPEC_HOOK(__cudaRegisterFunction,
 
 JITSPEC_HOOK(__cudaRegisterVar, JITSPEC_PARAMS(__cudaRegisterVar, 8)) {
   C.Real(JITSPEC_ARGS(8));
-  process().Modules.addSymbol(A0, {A1, A3, Module::SymbolKind::Variable});
+  process().Modules.addSymbol(
+      A0, {A1, A3,
+           A6 ? Module::SymbolKind::Constant : Module::SymbolKind::Variable});
 }
 
 JITSPEC_HOOK(__cudaRegisterManagedVar,

@@ -1,5 +1,6 @@
 #include "Registry.h"
 #include "Home.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 
@@ -25,6 +26,24 @@ Home &Module::home(Arch GPU) {
   if (!Slot)
     Slot = std::make_unique<Home>(*this, GPU);
   return *Slot;
+}
+
+void Module::findExports() {
+  if (KnowsExports)
+    return;
+  std::vector<StringRef> Found;
+  for (const Symbol &S : Symbols)
+    if (Dl_info Info; S.Kind == SymbolKind::Constant && dladdr(S.Host, &Info) &&
+                      Info.dli_saddr == S.Host)
+      Found.emplace_back(S.Name);
+  std::lock_guard Lock(Mutex);
+  if (!KnowsExports)
+    Exports = std::move(Found);
+  KnowsExports = true;
+}
+
+bool Module::mayExport(StringRef Name) const {
+  return !KnowsExports || is_contained(Exports, Name);
 }
 
 void Module::releaseHomes() {
@@ -59,6 +78,10 @@ std::shared_ptr<Module> Registry::remove(void **Handle) {
   std::shared_ptr<Module> Removed = std::move(*Found);
   Modules.erase(std::next(Found).base());
   IndexIsStale = true;
+  // Another library may come to lie at the same addresses.
+  for (auto &[Key, Set] : Attributes)
+    if (any_of(Removed->Symbols, [&](auto &S) { return S.Host == Key.first; }))
+      Set.Values.clear();
   return Removed;
 }
 
@@ -120,6 +143,20 @@ const void *Registry::original(const void *Handle) {
   auto Found = Aliases.find(Handle);
   return Found != Aliases.end() && Found->second.IsStandIn ? Found->second.Stub
                                                            : Handle;
+}
+
+void Registry::setDeviceAttribute(const void *Stub, int Device,
+                                  cudaFuncAttribute Name, int Value) {
+  std::lock_guard Lock(Mutex);
+  DeviceAttributes &Set = Attributes[{Stub, Device}];
+  Set.Values[Name] = Value;
+  ++Set.Changes;
+}
+
+Registry::DeviceAttributes Registry::deviceAttributes(const void *Stub,
+                                                      int Device) {
+  std::lock_guard Lock(Mutex);
+  return Attributes.lookup({Stub, Device});
 }
 
 } // namespace jitspec

@@ -8,6 +8,7 @@
 #include "HookABI.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -21,7 +22,12 @@ class Home;
 /// One fatbinary and the host symbols that name its contents.
 class Module : public std::enable_shared_from_this<Module> {
 public:
-  enum class SymbolKind : uint8_t { Kernel, Variable, ManagedVariable };
+  enum class SymbolKind : uint8_t {
+    Kernel,
+    Variable,
+    Constant,
+    ManagedVariable
+  };
   struct Symbol {
     const void *Host; ///< A stub, a shadow, or a managed variable's pointer.
     const char *Name;
@@ -36,6 +42,11 @@ public:
   /// Gives back what the homes have registered with cudart.
   void releaseHomes();
 
+  /// Takes the dynamic loader's lock, so none of ours may be held.
+  void findExports();
+  /// Whether other objects can name a constant. True before findExports().
+  bool mayExport(llvm::StringRef Name) const;
+
   const Cudart &Runtime;
   void **const Handle;
   const void *const Fatbinary;
@@ -44,6 +55,8 @@ public:
 private:
   std::mutex Mutex;
   std::map<Arch, std::unique_ptr<Home>> Homes;
+  std::atomic<bool> KnowsExports = false;
+  std::vector<llvm::StringRef> Exports; ///< Fixed once they are known.
 };
 
 class Registry {
@@ -69,6 +82,16 @@ public:
   /// The program's own name for a stand-in; anything else is returned as it is.
   const void *original(const void *Handle);
 
+  /// What cudaKernelSetAttributeForDevice has set. The handle that it was given
+  /// may be of other code than the device will run.
+  struct DeviceAttributes {
+    uint64_t Changes = 0;
+    std::map<cudaFuncAttribute, int> Values;
+  };
+  void setDeviceAttribute(const void *Stub, int Device, cudaFuncAttribute Name,
+                          int Value);
+  DeviceAttributes deviceAttributes(const void *Stub, int Device);
+
 private:
   struct Place {
     Module *Owner;
@@ -85,6 +108,7 @@ private:
   llvm::DenseMap<const void *, llvm::SmallVector<Place, 1>> Index;
   bool IndexIsStale = false;
   llvm::DenseMap<const void *, Alias> Aliases;
+  llvm::DenseMap<std::pair<const void *, int>, DeviceAttributes> Attributes;
 };
 
 } // namespace jitspec

@@ -80,7 +80,7 @@ void Specializer::propose(bool Last) {
 
 void Specializer::order(Route &R) {
   R.Wanted = true;
-  if (R.Ordered || R.Loaded || (!Waits && Order::isCongested()))
+  if (Unloaded || R.Ordered || R.Loaded || (!Waits && Order::isCongested()))
     return;
   const Shape &S = Policy.shapes()[R.Shape];
   R.Trials = S.neededTrials();
@@ -278,9 +278,11 @@ void Specializer::finish(uint64_t Launches, bool InContext) {
   save();
 }
 
-void Specializer::unload() {
+void Specializer::unload(bool FreeCode) {
   Lock Held(Mutex);
   Unloaded = true;
+  if (!FreeCode)
+    return;
   for (Route &R : Routes)
     for (std::unique_ptr<Variant> &V : R.Variants)
       if (V)

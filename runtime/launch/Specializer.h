@@ -69,7 +69,9 @@ public:
   /// Orders what the next run will want, and saves the profile. Reads timings
   /// only if \p InContext.
   void finish(uint64_t Launches, bool InContext);
-  void unload();
+  /// Orders and loads nothing more. \p FreeCode needs the context to be
+  /// current.
+  void unload(bool FreeCode);
 
   /// The cache key of the variant that was chosen last.
   std::optional<std::string> chosenKey();

@@ -9,6 +9,12 @@ namespace jitspec {
 /// again. Marking its first calls keeps it from looking busy for ever.
 static constexpr uint64_t AlwaysMarked = 4;
 
+uint64_t threadSerial() {
+  static std::atomic<uint64_t> Last;
+  static thread_local const uint64_t Mine = ++Last;
+  return Mine;
+}
+
 static void raise(std::atomic<uint64_t> &Counter, uint64_t To) {
   uint64_t Seen = Counter;
   while (Seen < To && !Counter.compare_exchange_weak(Seen, To))
@@ -80,9 +86,8 @@ StreamTracker::Snapshot StreamTracker::snapshot(CUstream Stream) {
   std::lock_guard Lock(Mutex);
   Snapshot Result;
   for (const std::shared_ptr<StreamRecord> &R : Records) {
-    bool Named =
-        R->Stream == Stream && (Stream != CU_STREAM_PER_THREAD ||
-                                R->Thread == std::this_thread::get_id());
+    bool Named = R->Stream == Stream && (Stream != CU_STREAM_PER_THREAD ||
+                                         R->Thread == threadSerial());
     if (uint64_t Queued = R->Queued; (Named || !Stream) && Queued > R->Finished)
       Result.emplace_back(R, Queued);
   }
@@ -130,7 +135,10 @@ bool StreamTracker::whileIdle(CUstream Current, function_ref<void()> Load) {
   }
   if (!isIdle())
     return false;
-  std::lock_guard Lock(LoadMutex);
+  // Never waits: the caller holds locks that the other loader may want.
+  std::unique_lock Lock(LoadMutex, std::try_to_lock);
+  if (!Lock)
+    return false;
   Loading = true;
   bool Idle = isIdle();
   if (Idle)

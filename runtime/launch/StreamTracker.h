@@ -12,17 +12,20 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
-#include <thread>
+
 #include <vector>
 
 namespace jitspec {
+
+/// Unlike a thread ID, never used again.
+uint64_t threadSerial();
 
 /// The work that one thread has put on one stream, counted in calls.
 struct alignas(64) StreamRecord : std::enable_shared_from_this<StreamRecord> {
   explicit StreamRecord(CUstream Stream) : Stream(Stream) {}
 
   std::atomic<CUstream> Stream; ///< Null once destroyed.
-  const std::thread::id Thread = std::this_thread::get_id();
+  const uint64_t Thread = threadSerial();
   std::atomic<uint64_t> Begun = 0, Queued = 0, Finished = 0;
   std::atomic<CUevent> Marker = nullptr;
   std::atomic<uint64_t> Marked = 0; ///< How much was queued before the marker.

@@ -28,7 +28,9 @@ JITSPEC_HOOK(cudaMemcpyToSymbol, const void *Symbol, const void *Source,
   Target.Tracked->write(
       Target.Name, Offset, {static_cast<const char *>(Source), Count}, [&] {
         Result = C.Real(Target.Symbol, Source, Count, Offset, Kind);
-        return Result == cudaSuccess && isHostSource(Source, Kind);
+        // A per-thread stream does not wait for launches on the others.
+        return Result == cudaSuccess && !C.PerThread &&
+               isHostSource(Source, Kind);
       });
   return Result;
 }

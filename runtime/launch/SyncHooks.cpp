@@ -27,6 +27,15 @@ JITSPEC_HOOK(cudaStreamSynchronize, cudaStream_t Stream) {
                      [&] { return C.Real(Stream); });
 }
 
+JITSPEC_HOOK(cudaMemcpy, void *To, const void *From, size_t Count,
+             cudaMemcpyKind Kind) {
+  auto Real = [&] { return C.Real(To, From, Count, Kind); };
+  // Only this direction is sure to be complete on return.
+  if (Kind != cudaMemcpyDeviceToHost || !Count)
+    return Real();
+  return synchronize(resolveStream(nullptr, C.PerThread), Real);
+}
+
 JITSPEC_HOOK(cudaStreamDestroy, cudaStream_t Stream) {
   bool IsDefault =
       !Stream || Stream == cudaStreamLegacy || Stream == cudaStreamPerThread;

@@ -69,7 +69,9 @@ KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
       Found->second.Kernel->prepare(L);
   }
   Use &U = Found->second;
-  if (L && U.Kernel && ++U.Launches == LaunchesPerFlush)
+  // The first at once: a thread may still be alive, and silent, at exit.
+  if (L && U.Kernel &&
+      (++U.Launches == LaunchesPerFlush || !std::exchange(U.Reported, true)))
     U.Kernel->addLaunches(std::exchange(U.Launches, 0));
   return U.Kernel.get();
 }

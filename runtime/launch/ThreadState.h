@@ -32,6 +32,7 @@ public:
     struct Use {
       std::shared_ptr<KernelInstance> Kernel;
       uint32_t Launches = 0;
+      bool Reported = false;
     };
 
     std::shared_ptr<Context> Shared;

@@ -18,17 +18,16 @@ TranslatedKernel translateKernel(const Cudart &Runtime, const void *Handle) {
   std::shared_ptr<Edition> Other =
       All ? expectedToOptional(All->select(nullptr, nullptr)).value_or(nullptr)
           : nullptr;
-  return {Other ? Other->generic() : Kernel->generic(Handle), Other};
+  return {Other ? Other->generic() : Kernel->generic(), Other};
 }
 
-const void *pinKernel(KernelInstance &Kernel, const void *Handle,
-                      const Launch *L) {
+const void *pinKernel(KernelInstance &Kernel, const Launch *L) {
   std::shared_ptr<Edition> Other;
   if (Editions *All = Kernel.editions())
     if (llvm::Error E = All->select(L, nullptr).moveInto(Other))
       return Kernel.refuse(std::move(E));
   if (!Other)
-    return Kernel.generic(Handle);
+    return Kernel.generic();
   Other->pin();
   return Other->generic();
 }
@@ -54,6 +53,7 @@ TranslatedSymbol translateSymbol(const Cudart &Runtime, const void *Symbol) {
       Definitions[0].Symbol.Kind == Module::SymbolKind::Kernel)
     return {Symbol};
   Context &Where = V->context();
+  Definitions[0].Owner->findExports();
   if (Definitions.size() > 1)
     for (const Registry::Definition &D : Definitions)
       D.Owner->home(Where.GPU).constants().lose(D.Symbol.Name);

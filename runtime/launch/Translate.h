@@ -26,8 +26,7 @@ struct TranslatedKernel {
 TranslatedKernel translateKernel(const Cudart &Runtime, const void *Handle);
 /// For a graph node or a handle, which keeps the code that it is given. \p L
 /// may be null.
-const void *pinKernel(KernelInstance &Kernel, const void *Handle,
-                      const Launch *L);
+const void *pinKernel(KernelInstance &Kernel, const Launch *L);
 
 /// The cache key of the variant last chosen for a kernel in the current
 /// context.

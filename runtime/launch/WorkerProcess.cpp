@@ -10,7 +10,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <future>
 #include <link.h>
@@ -192,18 +191,32 @@ int startSupervisor(const std::shared_ptr<Spawn> &S) {
   return Error;
 }
 
+/// Not by dladdr, whose lock a library's constructor may hold as it waits for
+/// us.
+std::string ownFile() {
+  std::string Name;
+  dl_iterate_phdr(
+      [](dl_phdr_info *Object, size_t, void *Result) {
+        auto Offset =
+            reinterpret_cast<ElfW(Addr)>(&supervise) - Object->dlpi_addr;
+        for (const ElfW(Phdr) &Segment :
+             ArrayRef(Object->dlpi_phdr, Object->dlpi_phnum))
+          if (Segment.p_type == PT_LOAD &&
+              Offset - Segment.p_vaddr < Segment.p_memsz)
+            *static_cast<std::string *>(Result) = Object->dlpi_name;
+        return 0;
+      },
+      &Name);
+  return Name.empty() ? "/proc/self/exe" : Name;
+}
+
 } // namespace
 
 std::string workerPath(const Settings &Config) {
   if (!Config.Worker.empty())
     return Config.Worker;
-  Dl_info Info;
-  link_map *Self = nullptr;
-  dladdr1(reinterpret_cast<void *>(&workerPath), &Info,
-          reinterpret_cast<void **>(&Self), RTLD_DL_LINKMAP);
   SmallString<256> Path;
-  if (sys::fs::real_path(
-          Self && *Self->l_name ? Self->l_name : "/proc/self/exe", Path))
+  if (sys::fs::real_path(ownFile(), Path))
     return "jitspec-worker";
   sys::path::remove_filename(Path);
   sys::path::remove_filename(Path);

@@ -20,6 +20,8 @@ static constexpr jitspec::Cudart Runtime = {
     cudaFree,
     __real_cudaGetFuncBySymbol,
     __real_cudaGetSymbolAddress,
+    cudaGetLastError,
+    cudaPeekAtLastError,
 };
 
 #define CALL(Hook, ...) Hook(Self __VA_OPT__(, ) __VA_ARGS__)
