@@ -113,6 +113,7 @@ void KernelInstance::load(const Launch *First) {
                          : !StandIn)
     return;
 
+  Original.MayWait = Info->MayWait;
   if (std::string Why = obstacle(); !Why.empty())
     return decline(Why);
   Expected<std::vector<uint64_t>> Addresses =

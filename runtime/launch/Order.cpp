@@ -19,7 +19,7 @@ static StringRef subject(const CompileRequest &R) {
   return R.What == Unit::Kernel ? StringRef(R.Kernel) : "<home module>";
 }
 
-void Order::log(StringRef Event, size_t Index) const {
+void Order::log(size_t Index, bool Compiled) const {
   const Log &Messages = services().Messages;
   if (!Messages.wantsInfo())
     return;
@@ -28,9 +28,10 @@ void Order::log(StringRef Event, size_t Index) const {
   std::string Line = demangle(subject(R)) + " for " + R.GPU.str();
   if (!R.Recipe.empty())
     Line += " with recipe " + R.Recipe;
-  if (O.Compiled && O.Code)
+  if (Compiled)
     Line += " in " + std::to_string(O.Code->CompileMicroseconds / 1000) + " ms";
-  Messages.info(Event + " " + Line + " (" + O.Key + ")");
+  Messages.info((Compiled ? "compiled " : "cache hit ") + Line + " (" + O.Key +
+                ")");
 }
 
 void Order::receive(StringRef Replies, const std::string &Failure) {
@@ -48,8 +49,7 @@ void Order::receive(StringRef Replies, const std::string &Failure) {
     if (!O.Failure.empty())
       continue;
     O.Code = std::move(Reply->Code);
-    O.Compiled = Reply->Origin == "compiled";
-    log(O.Compiled ? "compiled" : "cache hit", Index);
+    log(Index, Reply->Origin == "compiled");
   }
   Done.store(true, std::memory_order_release);
   Done.notify_all();
@@ -73,7 +73,7 @@ std::shared_ptr<Order> Order::place(const BitcodeImage &Image,
     O.Key = Inputs->key();
     O.Code = S.Store.find(O.Key);
     if (O.Code) {
-      Self->log("cache hit", Index);
+      Self->log(Index, /*Compiled=*/false);
     } else {
       Self->Misses.push_back(Index);
       Job.Requests.push_back(Request);

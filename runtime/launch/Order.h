@@ -15,7 +15,6 @@ public:
     std::optional<CompiledCode> Code;
     std::string Failure; ///< Why there is no code.
     std::string Key;
-    bool Compiled = false; ///< Not found in a cache.
   };
 
   /// \p Image need not outlive the call.
@@ -37,7 +36,7 @@ public:
 
 private:
   void receive(llvm::StringRef Replies, const std::string &Failure);
-  void log(llvm::StringRef Event, size_t Index) const;
+  void log(size_t Index, bool Compiled) const;
 
   std::vector<CompileRequest> Requests;
   std::vector<Outcome> Outcomes;

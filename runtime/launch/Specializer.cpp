@@ -103,14 +103,14 @@ void Specializer::load(Route &R) {
       S.Messages.warn(Why, Why + "; running kernels unspecialized");
     Policy.drop(R.Shape, Trial, Why);
   };
+  uint64_t CompileTime = 0;
   std::vector<Order::Outcome> &Outcomes = R.Ordered->wait();
   for (auto [Index, Trial, O] : enumerate(R.Trials, Outcomes)) {
     if (!O.Code) {
       Fail(Trial, O.Failure);
       continue;
     }
-    Policy.addCompileTime(
-        O.Compiled ? static_cast<double>(O.Code->CompileMicroseconds) : 0);
+    CompileTime += O.Code->CompileMicroseconds;
     if (any_of(ArrayRef(Outcomes).take_front(Index),
                [&](const Order::Outcome &Other) {
                  return Other.Code && Other.Code->Bytes == O.Code->Bytes;
@@ -122,6 +122,7 @@ void Specializer::load(Route &R) {
                            .moveInto(R.Variants[Trial]))
       Fail(Trial, toString(std::move(E)));
   }
+  Policy.charge(R.Shape, static_cast<double>(CompileTime));
   R.Ordered.reset();
   R.Loaded = true;
 }
@@ -269,6 +270,7 @@ void Specializer::finish(uint64_t Launches, bool InContext) {
   Policy.addLaunches(Launches);
   if (InContext)
     readTimings();
+  Policy.conclude();
   propose(/*Last=*/true);
   for (Route &R : Routes)
     if (R.Raced)

@@ -84,22 +84,36 @@ static bool isCooperative(const Launch &L) {
   });
 }
 
+/// Blocks that wait for each other must all fit at once if the original's do,
+/// although a variant may use more registers.
+bool Variant::staysResident(const Launch &L) {
+  uint64_t Key = L.SharedBytes << 11 | L.threads(), Known = Occupancy;
+  if (Known >> 16 != Key) {
+    Known = Key;
+    for (CUfunction F : {Original.Function, Function}) {
+      int Blocks = 0;
+      driver().OccupancyMaxActiveBlocks(
+          &Blocks, F, static_cast<int>(L.threads()), L.SharedBytes);
+      Known = Known << 8 | std::min(Blocks, 255);
+    }
+    Occupancy = Known;
+  }
+  auto Fits = [&](uint64_t Blocks) {
+    return L.blocks() <= (Blocks & 255) * Original.Multiprocessors;
+  };
+  return Fits(Known >> 8) ? Fits(Known) : !isCooperative(L);
+}
+
 bool Variant::accepts(const Launch &L) {
   if (!Original.allows(L) || (Merge.Factor > 1 && !L.Attributes.empty()))
     return false;
   if (uint32_t Wanted = Original.Epoch; Epoch != Wanted) {
     if (!Original.copyTo(Function))
       return false;
+    Occupancy = 0;
     Epoch = Wanted;
   }
-  auto GridIsResident = [&](CUfunction F) {
-    int Blocks = 0;
-    driver().OccupancyMaxActiveBlocks(&Blocks, F, static_cast<int>(L.threads()),
-                                      L.SharedBytes);
-    return L.blocks() <= uint64_t(Blocks) * Original.Multiprocessors;
-  };
-  return !isCooperative(L) ||
-         (GridIsResident(Original.Function) && GridIsResident(Function));
+  return !(Original.MayWait || isCooperative(L)) || staysResident(L);
 }
 
 bool Variant::launch(const Launch &L) {

@@ -18,6 +18,7 @@ namespace jitspec {
 struct Prototype {
   CUfunction Function = nullptr;
   int MaxThreads = 0, Multiprocessors = 0;
+  bool MayWait = true;             ///< See KernelInfo.
   std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.
   std::atomic<CUfunc_cache> CacheConfig = CU_FUNC_CACHE_PREFER_NONE;
 
@@ -53,11 +54,16 @@ public:
   const std::string &key() const { return Key; }
 
 private:
+  bool staysResident(const Launch &L);
+
   const Prototype &Original;
   CUfunction Function;
   CUmodule Module = nullptr;
   BlockMerge Merge;
   std::atomic<uint32_t> Epoch = 0;
+  /// The last block size, shared memory and the blocks per multiprocessor of
+  /// the original and of this, packed so as to be read at once.
+  std::atomic<uint64_t> Occupancy = 0;
   std::string Key;
 };
 

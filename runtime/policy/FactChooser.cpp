@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace jitspec {
 
-static constexpr size_t FewValues = 4;
+static constexpr size_t FewValues = 4, FewExtents = 8;
 static constexpr uint32_t Extent::*Axes[] = {&Extent::X, &Extent::Y,
                                              &Extent::Z};
 
@@ -24,9 +24,16 @@ static bool shapesCode(const Field &F) {
          any_of(F.Roles, [](Role R) { return R != Role::Arithmetic; });
 }
 
+FactChooser::FactChooser(const KernelInfo &Kernel, bool Patient)
+    : Kernel(Kernel), Patient(Patient), Fields(Kernel.Fields.size()) {
+  // An untimed policy pays for every value before it learns that they change.
+  for (History &H : concat<History>(Block, Grid))
+    H.IsExtent = Patient;
+}
+
 void FactChooser::History::add(uint64_t Value) {
   ++Count;
-  if (Values.size() <= FewValues)
+  if (Values.size() <= FewExtents)
     Values.insert(Value);
 }
 
@@ -72,7 +79,8 @@ void FactChooser::noteUnused(const Facts &F) {
 
 bool FactChooser::keepsChanging(const History &H) const {
   size_t Seen = H.Values.size();
-  if (Seen > FewValues || (Patient && Seen > 1 && Seen * 2 > H.Count))
+  if (Seen > (H.IsExtent ? FewExtents : FewValues) ||
+      (Patient && Seen > 1 && Seen * 2 > H.Count))
     return true;
   bool NewThisRun = Seen > 0 && none_of(H.Values, [&](uint64_t Value) {
                       return H.Unused.contains(Value);

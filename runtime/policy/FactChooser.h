@@ -20,8 +20,7 @@ class FactChooser {
 public:
   /// \p Patient waits for a value to repeat before it is believed to take
   /// turns.
-  FactChooser(const KernelInfo &Kernel, bool Patient)
-      : Kernel(Kernel), Patient(Patient), Fields(Kernel.Fields.size()) {}
+  FactChooser(const KernelInfo &Kernel, bool Patient);
 
   void watch(const Sample &S);
 
@@ -38,10 +37,11 @@ public:
 
 private:
   struct History {
-    llvm::SmallSet<uint64_t, 6> Values; ///< Stops growing at "too many".
+    llvm::SmallSet<uint64_t, 9> Values; ///< Stops growing at "too many".
     llvm::SmallSet<uint64_t, 2> Unused;
     uint64_t Ones = 0; ///< The bits that were ever set.
     uint64_t Count = 0;
+    bool IsExtent = false; ///< Then more values count as a few.
 
     void add(uint64_t Value);
   };

@@ -21,6 +21,7 @@ template <class IO> static void mapRecord(IO &Map, Shape &S) {
   Map("typical", S.Typical);
   Map("last_run", S.LastRun);
   Map("used", S.Used);
+  Map("charged", S.Charged);
   Map("rare", S.Rare);
 }
 

@@ -24,7 +24,8 @@ struct Shape {
   uint64_t LastRun = 0; ///< The last run that proposed or used it.
   bool Used = false;    ///< A launch has matched it since.
 
-  bool Rare = false; ///< Launched so seldom that each timing costs a run.
+  bool Charged = false; ///< Its compile time has been counted.
+  bool Rare = false;    ///< Launched so seldom that each timing costs a run.
 
   /// The variants that must be loaded: the winner, or all still racing.
   std::vector<uint32_t> neededTrials() const;

@@ -35,10 +35,11 @@ Estimate estimate(ArrayRef<double> Times) {
 
 SampleBounds sampleBounds(const Shape &S) {
   if (S.Typical >= 10'000 || S.Rare)
-    return {2, 3};
+    return {2, 3, 3};
   if (S.Typical >= 1'000)
-    return {2, 8};
-  return {5, 30};
+    return {2, 4, 8};
+  // Events on an idle stream also time the host, which drowns short kernels.
+  return {5, 6, S.Typical < 50 ? 150U : 30U};
 }
 
 /// By how much \p A is faster than \p B beyond the noise; negative if it is
@@ -72,7 +73,7 @@ uint32_t leader(const Shape &S) {
   return Beaten ? Best : 0;
 }
 
-void judge(Shape &S) {
+void judge(Shape &S, bool RunEnds) {
   if (none_of(drop_begin(S.Trials), isRunning)) {
     S.Winner = 0;
     return;
@@ -89,10 +90,14 @@ void judge(Shape &S) {
       continue;
     size_t Samples = T.Times.size();
     Estimate Own = Samples ? estimate(T.Times) : Estimate();
-    bool Beaten = Samples && certainLead(Pace, Own) > 0;
-    size_t Enough = (Bounds.Least + 1) / 2;
-    if (Index > 0 && Beaten && Samples >= Enough &&
-        Best.Times.size() >= Enough) {
+    // Erratic times must not keep a trial in whose very best is too slow.
+    bool Beaten =
+        Samples &&
+        (certainLead(Pace, Own) > 0 ||
+         (Samples >= Bounds.Least &&
+          certainLead(Pace, {*min_element(T.Times), Pace.Error}) > 0));
+    size_t Some = (Bounds.Least + 1) / 2;
+    if (Index > 0 && Beaten && Samples >= Some && Best.Times.size() >= Some) {
       T.Dropped = LostRace;
       continue;
     }
@@ -100,7 +105,8 @@ void judge(Shape &S) {
     bool Tied =
         std::hypot(Pace.Error, Own.Error) < Pace.Time * SmallestGain / 2;
     bool Settled = &T == &Best || Beaten || Tied ||
-                   std::min(Samples, Best.Times.size()) >= Bounds.Most;
+                   std::min(Samples, Best.Times.size()) >=
+                       (RunEnds ? Bounds.Enough : Bounds.Most);
     Open |= Samples < Bounds.Least || !Settled;
   }
   if (!Open || !Challenged)

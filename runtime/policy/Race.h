@@ -21,12 +21,14 @@ Estimate estimate(llvm::ArrayRef<double> Times);
 
 /// How many timings each trial gets. Long kernels are steadier and dearer.
 struct SampleBounds {
-  size_t Least, Most;
+  size_t Least;
+  size_t Enough; ///< To end the race with the run, not carry it into the next.
+  size_t Most;
 };
 SampleBounds sampleBounds(const Shape &S);
 
 /// Drops the trials that have lost, and sets the winner once it is known.
-void judge(Shape &S);
+void judge(Shape &S, bool RunEnds = false);
 
 /// The trial that would win if the race ended now.
 uint32_t leader(const Shape &S);

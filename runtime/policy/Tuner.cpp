@@ -13,9 +13,9 @@ static constexpr double HotTime = 1'000;
 static constexpr double UrgentTime = 200'000;
 static constexpr uint64_t LaunchesToWatch = 16;
 static constexpr size_t WindowSize = 64;
-static constexpr unsigned ShapesPerRun = 8;
+static constexpr unsigned ShapesPerRun = 11;
 /// Later shapes are not split by value, so that the last ones cover the rest.
-static constexpr unsigned SplitShapesPerRun = 5;
+static constexpr unsigned SplitShapesPerRun = 8;
 static constexpr double CompileTimePerGpuTime = 500;
 /// Guarding Facts::Distinct calls the driver, which short kernels cannot repay.
 static constexpr double ShortestDistinctTime = 20;
@@ -27,10 +27,18 @@ Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options)
   Known.Declined.clear();
   Known.Fields = Kernel.Fields;
   for (const Shape &S : Known.Shapes) {
-    States.push_back({std::vector<uint32_t>(S.Trials.size())});
+    addState(S);
     if (!S.Used)
       Chooser.noteUnused(S.Assumed);
   }
+}
+
+void Tuner::addState(const Shape &S) {
+  // A first launch is slow, but long or rare ones are too dear to spend
+  // untimed.
+  bool SkipsWarmUp = sampleBounds(S).Least <= 2;
+  States.push_back({std::vector<uint32_t>(S.Trials.size()),
+                    std::vector<bool>(S.Trials.size(), SkipsWarmUp)});
 }
 
 /// Keeps samples and trials from falling into step with the program's loops.
@@ -73,7 +81,10 @@ Tuner::Step Tuner::next(size_t Index, bool Loaded) {
     if (!T.Dropped.empty() || Samples >= Bounds.Most ||
         InFlight[Number] >= 2 * Bounds.Least)
       continue;
-    std::pair Rank(Samples, Samples ? random() : Number);
+    // With few launches in a run, time some trials well rather than warm up
+    // all.
+    std::pair Rank(Samples + (States[Index].Warm[Number] ? 0 : 3),
+                   Samples ? random() : Number);
     if (!Choice || Rank < Lowest) {
       Choice = Number;
       Lowest = Rank;
@@ -81,6 +92,10 @@ Tuner::Step Tuner::next(size_t Index, bool Loaded) {
   }
   if (!Choice)
     return {leader(S), false, Index};
+  if (!States[Index].Warm[*Choice]) {
+    States[Index].Warm[*Choice] = true;
+    return {*Choice, false, Index};
+  }
   ++InFlight[*Choice];
   return {*Choice, true, Index};
 }
@@ -137,7 +152,7 @@ void Tuner::addShape(Facts F) {
   if (WindowLaunches == 1)
     S.Trials[0].Times = WindowTimes;
   S.Assumed = std::move(F);
-  States.push_back({std::vector<uint32_t>(S.Trials.size())});
+  addState(S);
   Known.Shapes.push_back(std::move(S));
   ++ShapesMade;
 }
@@ -177,6 +192,17 @@ bool Tuner::propose(bool Last) {
   if (ShapesMade >= ShapesPerRun || ++Proposals >= 2 * ShapesPerRun)
     Known.Declined = "its values keep changing";
   return true;
+}
+
+void Tuner::conclude() {
+  for (Shape &S : Known.Shapes)
+    if (!S.Winner)
+      judge(S, /*RunEnds=*/true);
+}
+
+void Tuner::charge(size_t Index, double Microseconds) {
+  if (Microseconds > 0 && !std::exchange(Known.Shapes[Index].Charged, true))
+    Known.CompileTime += Microseconds;
 }
 
 void Tuner::drop(size_t Index, uint32_t Trial, std::string Why) {

@@ -43,6 +43,9 @@ public:
   /// Returns whether anything changed.
   bool propose(bool Last);
 
+  /// Ends the races that know enough, as no launch will follow.
+  void conclude();
+
   /// Takes a variant that cannot run, or is not worth running, out of its race.
   void drop(size_t Index, uint32_t Trial, std::string Why);
 
@@ -54,9 +57,8 @@ public:
   /// Why unmatched launches are no longer of interest, or empty.
   const std::string &closed() const { return Known.Declined; }
 
-  void addCompileTime(double Microseconds) {
-    Known.CompileTime += Microseconds;
-  }
+  /// What compiling a shape's variants took, in whichever run. Counts once.
+  void charge(size_t Index, double Microseconds);
   void addLaunches(uint64_t Count) { Known.Launches += Count; }
 
   /// What is worth remembering.
@@ -65,6 +67,7 @@ public:
 private:
   struct ShapeState {
     std::vector<uint32_t> InFlight; ///< Timings not yet reported, per trial.
+    std::vector<bool> Warm; ///< Whether a trial has run in this process.
     bool Abandoned = false;
     bool Failed = false; ///< No variant of it could be had in this run.
   };
@@ -72,6 +75,7 @@ private:
   double meanWatchedTime() const;
   double watchedTime() const;
   bool hasEarnedShapes(bool Last) const;
+  void addState(const Shape &S);
   void addShape(Facts F);
   uint64_t random();
 

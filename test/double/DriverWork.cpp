@@ -49,6 +49,12 @@ CUresult cuStreamIsCapturing(CUstream Handle, CUstreamCaptureStatus *Status) {
   return S->checkImplicitCapture(/*Invalidate=*/false);
 }
 
+CUresult cuStreamGetFlags(CUstream Handle, unsigned *Flags) {
+  ON_STREAM(Handle);
+  *Flags = S->Blocking ? 0 : CU_STREAM_NON_BLOCKING;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuStreamBeginCapture(CUstream Handle, CUstreamCaptureMode Mode) {
   ON_STREAM(Handle);
   if (S->isLegacy())

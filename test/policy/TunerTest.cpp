@@ -5,6 +5,7 @@
 #include "gtest/gtest.h"
 #include <functional>
 #include <random>
+#include <set>
 
 using namespace jitspec;
 
@@ -45,7 +46,7 @@ protected:
 
   /// Returns the trial that ran.
   uint32_t launch(uint64_t N, uint64_t Factor = 1, uint64_t Address = 0x1000) {
-    Sample S{{}, {128, 1, 1}, {4, 1, 1}};
+    Sample S{{}, {Threads, 1, 1}, {4, 1, 1}};
     const uint64_t Values[] = {Address, N, Factor, Random() & 0xffff};
     for (const Field &F : Kernel.Fields)
       S.Fields.push_back(
@@ -71,6 +72,7 @@ protected:
 
   void exit() {
     synchronize();
+    Policy->conclude();
     Policy->propose(true);
     Stored = llvm::cantFail(readProfile(writeProfile(Policy->profile())));
   }
@@ -78,6 +80,7 @@ protected:
   std::optional<size_t> match(const Sample &S) const {
     for (auto [Index, Shape] : llvm::enumerate(Policy->shapes()))
       if (!Policy->isAbandoned(Index) &&
+          (!Shape.Assumed.Block.X || Shape.Assumed.Block.X == S.Block.X) &&
           llvm::all_of(Shape.Assumed.Fields, [&](const FieldFact &F) {
             return (S.Fields[F.Param].Bits & F.Mask) == F.Bits;
           }))
@@ -93,6 +96,7 @@ protected:
     return Trial == 2 ? 60 : 100;
   };
   double Noise = 0.01;
+  uint32_t Threads = 128;
   bool Synchronizes = true;
   unsigned Timings = 0, Unmatched = 0;
   std::mt19937 Random{1};
@@ -169,7 +173,7 @@ TEST_F(Program, ASlowCounterMakesBoundedVariantsAndEndsCovered) {
   start();
   for (int I = 0; I < 50'000; ++I)
     launch(1 + I / 500);
-  EXPECT_LE(Policy->shapes().size(), 8U);
+  EXPECT_LE(Policy->shapes().size(), 11U);
   EXPECT_LT(Unmatched, 300U);
 }
 
@@ -193,6 +197,34 @@ TEST_F(Program, QueueingEverythingIsDecidedByTheSecondRun) {
     exit();
   }
   EXPECT_EQ(Stored.Shapes.at(0).Winner, 2U);
+}
+
+TEST_F(Program, ASweepOfBlockSizesGetsAVariantForEach) {
+  Synchronizes = false;
+  start();
+  for (Threads = 32; Threads <= 1024; Threads *= 2)
+    for (int I = 0; I < 100; ++I)
+      launch(64);
+  exit();
+  EXPECT_EQ(Stored.Shapes.size(), 6U);
+}
+
+TEST_F(Program, SlowFirstLaunchesDoNotStallShortRuns) {
+  std::set<uint32_t> Warm;
+  int Runs = 0;
+  do {
+    start();
+    Warm.clear();
+    for (int I = 0; I < 10; ++I) {
+      Time = [&](uint32_t Trial) {
+        return (Trial == 2 ? 150 : 200) + (Warm.count(Trial) ? 0 : 2000);
+      };
+      Warm.insert(launch(64));
+    }
+    exit();
+  } while (++Runs < 20 && Stored.isUndecided());
+  EXPECT_EQ(Stored.Shapes.at(0).Winner, 2U);
+  EXPECT_LE(Runs, 6);
 }
 
 TEST_F(Program, OneLaunchPerRunMakesProgressEachRun) {
@@ -252,7 +284,7 @@ TEST_F(Program, UntimedVariantsAreBounded) {
   EXPECT_EQ(launch(64), 1U);
   for (int I = 0; I < 1000; ++I)
     launch(Random(), Random(), Random());
-  EXPECT_LE(Policy->shapes().size(), 8U);
+  EXPECT_LE(Policy->shapes().size(), 11U);
   EXPECT_EQ(Timings, 0U);
 }
 
