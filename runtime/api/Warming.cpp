@@ -71,6 +71,10 @@ Error warm(const Client &Tools, const WarmPlan &Plan, unsigned Jobs,
     if (Error E = Tools.ask(Task::CheckArch, GPU).takeError())
       return E;
   }
+  // What is cached must not be the first to make room for the rest.
+  for (const PlannedCompile &Compile : Plan.Compiles)
+    if (Compile.Cached)
+      Store.find(Compile.Summary.Key);
   if (!Jobs)
     Jobs = hardware_concurrency().compute_thread_count();
   Jobs = std::clamp<size_t>(Plan.missing(), 1, std::min(Jobs, 256U));

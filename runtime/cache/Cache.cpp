@@ -151,6 +151,7 @@ Error Cache::updateProfile(
   RecordName Name = profileName(Key);
   Lease Turn(writableFolder(), "profile " + Name.Key, 500ms);
   Turn.acquireBy(Lease::Clock::now() + 2s);
+  writableFolder().refresh(Name);
   return writableFolder().write(
       Name, encodeStoredProfile({Name.Key, Merge(readProfile(Key))}));
 }

@@ -5,6 +5,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <ctime>
+#include <fcntl.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -52,6 +53,13 @@ Expected<bool> CacheFolder::check() const {
   if (!trusts(Status))
     return untrusted(Root);
   return true;
+}
+
+void CacheFolder::refresh(const RecordName &Name) const {
+  // Opening a folder asks the server whether it has changed.
+  for (const std::string &Path : {Root, Root + "/" + subfolder(Name)})
+    if (int FD = ::open(Path.c_str(), O_DIRECTORY | O_CLOEXEC); FD >= 0)
+      close(FD);
 }
 
 Expected<InputFile> CacheFolder::open(const RecordName &Name) const {

@@ -37,6 +37,9 @@ public:
   /// Creates it, and fails if nothing could be stored in it.
   llvm::Error checkWritable() const;
 
+  /// Makes NFS forget that it did not find the record a moment ago.
+  void refresh(const RecordName &Name) const;
+
   /// Refuses a file that others could have written.
   llvm::Expected<InputFile> open(const RecordName &Name) const;
   llvm::Error write(const RecordName &Name, llvm::StringRef Bytes) const;

@@ -1,7 +1,9 @@
 #include "Catalog.h"
 #include "Errors.h"
 #include "llvm/ADT/StringExtras.h"
+#include <atomic>
 #include <set>
+#include <thread>
 #include <unistd.h>
 
 using namespace llvm;
@@ -59,31 +61,54 @@ static Expected<EntrySummary> readSummary(const InputFile &File,
   }
 }
 
+/// Fills in an entry of which the key and folder are known, or takes its
+/// folder.
+static void readListing(ListedEntry &Listed, std::string &Scratch) {
+  const CacheFolder *Folder = std::exchange(Listed.Folder, nullptr);
+  std::optional<InputFile> File =
+      expectedToOptional(Folder->open({RecordKind::Entry, Listed.Summary.Key}));
+  if (!File)
+    return;
+  auto Summary = expectedToOptional(readSummary(*File, Scratch));
+  if (Summary && Summary->Key == Listed.Summary.Key)
+    Listed = {std::move(*Summary), Folder, File->size(),
+              File->status().st_mtime};
+}
+
 std::vector<ListedEntry> listEntries(const Cache &Store) {
-  std::vector<ListedEntry> Entries;
-  std::string Scratch;
-  std::vector<std::pair<RecordName, const CacheFolder *>> Names;
+  std::vector<std::pair<std::string, const CacheFolder *>> Names;
   for (const CacheFolder &Folder : Store.folders())
     if (Store.isUsable(Folder))
       for (RecordName &Name : Folder.names())
         if (Name.Kind == RecordKind::Entry)
-          Names.emplace_back(std::move(Name), &Folder);
-  sort(Names, [](const auto &A, const auto &B) {
-    return std::tie(A.first.Key, A.second) < std::tie(B.first.Key, B.second);
-  });
-
+          Names.emplace_back(std::move(Name.Key), &Folder);
+  sort(Names);
+  std::vector<ListedEntry> Entries;
   Entries.reserve(Names.size());
-  for (const auto &[Name, Folder] : Names) {
-    if (!Entries.empty() && Entries.back().Summary.Key == Name.Key)
-      continue;
-    std::optional<InputFile> File = expectedToOptional(Folder->open(Name));
-    if (!File)
-      continue;
-    auto Summary = expectedToOptional(readSummary(*File, Scratch));
-    if (Summary && Summary->Key == Name.Key)
-      Entries.push_back(
-          {std::move(*Summary), Folder, File->size(), File->status().st_mtime});
-  }
+  for (auto &[Key, Folder] : Names)
+    Entries.push_back({{std::move(Key)}, Folder});
+
+  // On NFS each file is a round trip, so threads help beyond the processors.
+  constexpr size_t MaxHelpers = 7, EntriesPerHelper = 1000;
+  std::atomic<size_t> Next = 0;
+  auto Work = [&] {
+    std::string Scratch;
+    for (size_t I = Next++; I < Entries.size(); I = Next++)
+      readListing(Entries[I], Scratch);
+  };
+  std::vector<std::jthread> Helpers(
+      std::min(MaxHelpers, Entries.size() / EntriesPerHelper));
+  for (std::jthread &Helper : Helpers)
+    Helper = std::jthread(Work);
+  Work();
+  Helpers.clear();
+
+  erase_if(Entries, [](const ListedEntry &Listed) { return !Listed.Folder; });
+  Entries.erase(unique(Entries,
+                       [](const ListedEntry &A, const ListedEntry &B) {
+                         return A.Summary.Key == B.Summary.Key;
+                       }),
+                Entries.end());
   return Entries;
 }
 

@@ -8,6 +8,7 @@
 #include "Replies.h"
 #include "Supplier.h"
 #include "ToolJob.h"
+#include <fcntl.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -39,6 +40,19 @@ static Expected<WorkerReply> serve(Supplier &Source, const BitcodeImage &Image,
   return WorkerReply{.Origin = Got->Origin, .Code = Got->Result.compiledCode()};
 }
 
+/// Not to the lowest priority: a launch elsewhere may wait for the same entry.
+static void yieldProcessor() {
+  constexpr int Niceness = 10;
+  std::ignore = nice(Niceness);
+  // With autogroups, a session gets its share whatever its processes' niceness.
+  if (getsid(0) != getpid())
+    return;
+  if (int FD = open("/proc/self/autogroup", O_WRONLY | O_CLOEXEC); FD >= 0) {
+    writeFully(FD, std::to_string(Niceness));
+    close(FD);
+  }
+}
+
 static Error serveBitcodeJob(StringRef Bytes, const Settings &Config) {
   Expected<WorkerJob> Job = readJob(Bytes);
   if (!Job)
@@ -46,9 +60,8 @@ static Error serveBitcodeJob(StringRef Bytes, const Settings &Config) {
   Expected<BitcodeImage> Image = BitcodeImage::open(Job->Image);
   if (!Image)
     return Image.takeError();
-  // Not the lowest priority: a launch elsewhere may wait for the same entry.
   if (Job->Background)
-    std::ignore = nice(10);
+    yieldProcessor();
   Supplier Source(Config, Job->Background, addWarning);
   for (const CompileRequest &Request : Job->Requests)
     sendReply(serve(Source, *Image, Request, Config));

@@ -35,6 +35,7 @@ Expected<Supply> Supplier::supply(const std::string &Key, Maker Make) {
   Lease Turn(Store.writableFolder(), "entry " + Key, Patience);
   waitUntil([&] { return IsCached() || Turn.tryAcquire(); });
   // The last holder may have finished between those two.
+  Store.writableFolder().refresh({RecordKind::Entry, Key});
   if (Found || IsCached())
     return Supply{std::move(*Found), "cache"};
   Heartbeat Alive(Patience / BeatsPerPatience, [&] { Turn.renew(); });

@@ -9,3 +9,9 @@ if(JITSPEC_CUPTI AND JITSPEC_CUPTI_INCLUDE)
   target_link_libraries(jitspec-gpu-time PRIVATE
     jitspec-cuda-headers "${JITSPEC_CUPTI}")
 endif()
+
+add_executable(jitspec-cache-speed EXCLUDE_FROM_ALL CacheSpeed.cpp)
+target_link_libraries(jitspec-cache-speed PRIVATE jitspec-cache LLVMSupport)
+set_target_properties(jitspec-cache-speed PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(jitspec-cache-speed jitspec)

@@ -39,8 +39,13 @@ static bool isMangled(StringRef Symbol) {
   return Symbol.starts_with("_Z") && Symbol.size() <= 16384;
 }
 
+/// With -fgpu-rdc, clang gives static kernels and variables a suffix.
+static StringRef withoutSuffix(StringRef Symbol) {
+  return Symbol.split("__intern__").first.split("__static__").first;
+}
+
 std::string plainName(StringRef Symbol) {
-  return isMangled(Symbol) ? demangle(Symbol) : Symbol.str();
+  return isMangled(Symbol) ? demangle(withoutSuffix(Symbol)) : Symbol.str();
 }
 
 static std::string withoutSpaces(StringRef Text) {
@@ -58,11 +63,7 @@ static std::string take(char *Allocated) {
 bool namesKernel(StringRef Name, StringRef Symbol) {
   if (Name == Symbol)
     return true;
-  // Static kernels of a linked module carry a suffix.
-  std::string Stem = Symbol
-                         .take_front(std::min(Symbol.find("__intern__"),
-                                              Symbol.find("__static__")))
-                         .str();
+  std::string Stem = withoutSuffix(Symbol).str();
   ItaniumPartialDemangler Parts;
   if (!isMangled(Stem) || Parts.partialDemangle(Stem.c_str()))
     return false;

@@ -24,6 +24,11 @@ with (
     server.settimeout(120)
     with server.accept()[0] as connection:
         assert b"GET" in connection.recv(100)
-        theirs = os.getpriority(os.PRIO_PROCESS, int(Path(folder, "pid").read_text()))
+        pid = int(Path(folder, "pid").read_text())
+        theirs = os.getpriority(os.PRIO_PROCESS, pid)
         assert theirs == min(os.nice(0) + 10, 19), theirs
+        # The kernel lets only root change autogroups more than ten times a second.
+        group = Path(f"/proc/{pid}/autogroup")
+        if os.geteuid() == 0 and group.exists() and group.read_text():
+            assert group.read_text().split()[-1] == "10"
         print("the worker is still waiting, and is nicer than we are")
