@@ -8,6 +8,7 @@ jitspec_library(jitspec-passes
     Demand.cpp
     DeviceModule.cpp
     Distinct.cpp
+    EdgeCases.cpp
     Effects.cpp
     Embedding.cpp
     ExactMath.cpp

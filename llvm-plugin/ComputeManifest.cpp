@@ -142,9 +142,7 @@ Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
   // For what assembly names, all that is reached is a root.
   GlobalSet Home = Graph.reach(rootsOf(*M, Unit::Home, Result.Kernels));
   Home.remove_if([](GlobalValue *G) {
-    return G->isDeclaration() ||
-           (G->hasLocalLinkage() && isa<GlobalVariable>(G) &&
-            G->getAddressSpace() != SharedSpace);
+    return G->isDeclaration() || G->hasPrivateLinkage();
   });
   Result.Module.HomeHash = hashOf(Home.getArrayRef(), Result.Module, Hasher);
   return Result;

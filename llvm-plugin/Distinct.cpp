@@ -65,10 +65,10 @@ void findDistinctPointers(const Function &Kernel, KernelInfo &Info) {
     });
   };
   auto Accounted = [&](const Instruction &I) {
-    if (!I.mayReadOrWriteMemory())
-      return true;
     if (!staysInBlock(I))
       return false;
+    if (!I.mayReadOrWriteMemory())
+      return true;
     if (isa<LoadInst>(I))
       return Access(I.getOperand(0), Read);
     const auto *Call = dyn_cast<CallInst>(&I);

@@ -1,5 +1,6 @@
 #include "Effects.h"
 #include "DeviceModule.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -9,7 +10,8 @@ namespace jitspec {
 bool isBlockCollective(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   StringRef Name = Call ? Call->getCalledOperand()->getName() : "";
-  return Name.consume_front("llvm.nvvm.") &&
+  // A barrier with a thread count is for part of the block only.
+  return Name.consume_front("llvm.nvvm.") && !Name.contains(".count") &&
          any_of(ArrayRef<StringLiteral>{"barrier.cta.sync.", "barrier.cta.red.",
                                         "bar.warp.", "shfl.sync.", "vote.",
                                         "match.", "redux."},
@@ -17,6 +19,10 @@ bool isBlockCollective(const Instruction &I) {
 }
 
 bool staysInBlock(const Instruction &I) {
+  // Programs often forget to say that their assembly touches memory.
+  if (const auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm())
+    if (cast<InlineAsm>(Call->getCalledOperand())->getAsmString().contains('['))
+      return false;
   if (!I.mayReadOrWriteMemory())
     return true;
   if (I.isVolatile())

@@ -9,19 +9,25 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
-bool flushesDenormals(const Function &F) {
-  return F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE();
+/// If no such float can become a constant, no result of arithmetic can.
+static bool entersArithmetic(const Use &Operand) {
+  return Operand->getType()->getScalarType()->isFloatTy() &&
+         !isa<BinaryOperator>(Operand) &&
+         isa<BinaryOperator, FCmpInst, FPExtInst, IntrinsicInst>(
+             Operand.getUser());
 }
 
 static bool isApproximate(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
   if (!Call)
-    return I.getOpcode() == Instruction::FDiv && I.hasApproxFunc();
+    return I.getOpcode() == Instruction::FRem ||
+           (I.getOpcode() == Instruction::FDiv && I.hasApproxFunc());
   StringRef Text = Call->getCalledOperand()->getName();
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
     Text = Asm->getAsmString();
@@ -58,12 +64,14 @@ static void shield(Use &Operand) {
 }
 
 void shieldApproximations(Module &M) {
-  for (Function &F : M)
+  for (Function &F : M) {
+    bool Flushes =
+        F.getDenormalMode(APFloat::IEEEsingle()) != DenormalMode::getIEEE();
     for (Instruction &I : instructions(F))
-      if (isApproximate(I) ||
-          (isa<SIToFPInst, UIToFPInst>(I) && flushesDenormals(F)))
-        for (Use &Operand : I.operands())
+      for (Use &Operand : I.operands())
+        if (isApproximate(I) || (Flushes && entersArithmetic(Operand)))
           shield(Operand);
+  }
 }
 
 } // namespace jitspec

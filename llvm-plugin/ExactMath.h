@@ -4,13 +4,11 @@
 #define JITSPEC_PLUGIN_EXACTMATH_H
 
 namespace llvm {
-class Function;
+
 class Module;
 } // namespace llvm
 
 namespace jitspec {
-
-bool flushesDenormals(const llvm::Function &F);
 
 /// Hides from later folding the operands that could change a result by becoming
 /// constants. To be run on an optimized module, before any fact is applied.

@@ -34,10 +34,15 @@ namespace jitspec {
 static constexpr StringLiteral LeadingLoad = "jitspec.leading";
 
 /// Whether it could tell where in the grid it runs, other than by blockIdx and
-/// gridDim in the kernel itself.
+/// gridDim in the kernel itself, or joins threads in a way that is not known.
 static bool seesPlacement(const CallBase &Call) {
   if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
-    return Asm->hasSideEffects() || Asm->getAsmString().contains('%');
+    return Asm->hasSideEffects() ||
+           any_of(ArrayRef<StringLiteral>{"%", ".sync", "activemask", "bar",
+                                          "shfl", "vote"},
+                  [&](StringRef Word) {
+                    return Asm->getAsmString().contains(Word);
+                  });
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || !Callee->isIntrinsic())
     return !Callee || !isLibdevice(*Callee);

@@ -3,6 +3,7 @@
 
 #include "ApplyFacts.h"
 #include "Distinct.h"
+#include "EdgeCases.h"
 #include "Embedding.h"
 #include "Errors.h"
 #include "ExactMath.h"
@@ -139,6 +140,7 @@ static StringMap<Step> steps() {
       {"jitspec-remarks", plain(+[](Module &M) { emitRemarks(M, false); })},
       {"jitspec-isolate",
        OnKernel([](Module &M, KernelInfo &K) { return isolateKernel(M, K); })},
+      {"jitspec-edge-cases", plain(defineEdgeCases)},
       {"jitspec-shield", plain(shieldApproximations)},
       {"jitspec-apply-facts", OnKernel(applyFacts)},
       {"jitspec-copy-parameters", plain(copyChangedParameters)},

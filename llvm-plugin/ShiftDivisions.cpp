@@ -7,6 +7,7 @@
 #include "Parameters.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -16,7 +17,10 @@ namespace jitspec {
 static bool dependsOnlyOnParameters(const Value *V, unsigned Depth = 4) {
   if (isa<ConstantInt>(V) || sourceOf(*V))
     return true;
-  return Depth && isa<BinaryOperator, CastInst>(V) &&
+  if (const auto *Clamp = dyn_cast<MinMaxIntrinsic>(V))
+    return isa<ConstantInt>(Clamp->getRHS()) &&
+           dependsOnlyOnParameters(Clamp->getLHS(), Depth);
+  return Depth && isa<BinaryOperator, CastInst, FreezeInst>(V) &&
          all_of(cast<Instruction>(V)->operand_values(), [&](const Value *Op) {
            return dependsOnlyOnParameters(Op, Depth - 1);
          });

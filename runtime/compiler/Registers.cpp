@@ -38,7 +38,7 @@ std::optional<unsigned> tighterLimit(unsigned Registers, unsigned Threads) {
 
 bool limitRegisters(std::string &PTX, unsigned Limit) {
   size_t Body = PTX.find("\n{", PTX.find(".entry "));
-  if (Body == std::string::npos || StringRef(PTX).contains(".maxnreg") ||
+  if (Body == std::string::npos || StringRef(PTX).contains("maxnreg") ||
       StringRef(PTX).contains(".minnctapersm"))
     return false;
   PTX.insert(Body, "\n.maxnreg " + std::to_string(Limit));

@@ -9,6 +9,7 @@
 #include "DeviceModule.h"
 #include "DeviceTarget.h"
 #include "Distinct.h"
+#include "EdgeCases.h"
 #include "Errors.h"
 #include "ExactMath.h"
 #include "MergeBlocks.h"
@@ -17,27 +18,33 @@
 
 #include "Recipe.h"
 #include "ShiftDivisions.h"
-#include "llvm/IR/Module.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
-/// With denormals flushed, an operation on a float constant cannot be dropped.
-static void dropFloats(Facts &F, const KernelInfo &Kernel) {
-  F.Constants.clear();
-  erase_if(F.Fields, [&](const FieldFact &Fact) {
-    return any_of(Kernel.Fields, [&](const Field &Known) {
-      return Known.Param == Fact.Param && Known.Offset == Fact.Offset &&
-             Known.Kind == FieldKind::Float && Known.Size == 4;
-    });
-  });
+/// A kernel that moves registers between its warps waits for them for ever if
+/// the block is given too few.
+static bool managesRegisters(const Module &M) {
+  for (const Function &F : M)
+    for (const Instruction &I : instructions(F))
+      if (const auto *Call = dyn_cast<CallInst>(&I)) {
+        const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand());
+        if ((Asm ? Asm->getAsmString() : Call->getCalledOperand()->getName())
+                .contains("setmaxnreg"))
+          return true;
+      }
+  return false;
 }
 
 /// The program's own bounds stay: the launch rules depend on them.
 static void boundBlock(Function &Kernel, Extent Block, const Recipe &How) {
   unsigned Threads = Block.X * Block.Y * Block.Z;
-  if (!Threads || !(How.Bounds || How.Roomy))
+  if (!Threads || !(How.Bounds || How.Roomy) ||
+      managesRegisters(*Kernel.getParent()))
     return;
   if (!Kernel.hasFnAttribute("nvvm.maxntid") &&
       !Kernel.hasFnAttribute("nvvm.reqntid"))
@@ -61,10 +68,8 @@ Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   if (!How)
     return How.takeError();
   Function &Entry = *Target.module().getFunction(Kernel.Name);
-  Facts F = Request.Assumed;
+  const Facts &F = Request.Assumed;
   bool Exact = Flags.FpContract == "off";
-  if (Exact && flushesDenormals(Entry))
-    dropFloats(F, Kernel);
 
   BlockMerge Merge = BlockMerge::of(Request.Recipe, F);
   if (Merge.Factor > 1)
@@ -80,6 +85,7 @@ Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   if (Exact)
     shieldApproximations(Target.module());
 
+  defineEdgeCases(Target.module());
   applyFacts(Entry, F);
   boundBlock(Entry, F.Block, *How);
   if (How->Unroll)

@@ -118,6 +118,30 @@ TEST(Compiler, WithoutContractionApproximationsAreNotFolded) {
                     HasSubstr("0f3FA00000"), Not(HasSubstr("fma"))));
 }
 
+TEST(Compiler, AKernelThatManagesItsRegistersGetsNoLimit) {
+  TestImage Test(R"(
+    define ptx_kernel void @k() {
+      call void asm sideeffect "setmaxnreg.inc.sync.aligned.u32 232;", ""()
+      ret void
+    })");
+  EXPECT_THAT(Test.ptx({.Assumed = {.Block = {384, 1, 1}}, .Recipe = "roomy"}),
+              AllOf(HasSubstr("setmaxnreg"), Not(HasSubstr(".maxntid"))));
+}
+
+TEST(Compiler, TheHomeHashCoversWhatAssemblyCalls) {
+  auto HashWith = [](const std::string &Value) {
+    return TestImage("define i32 @helper() { ret i32 " + Value + R"( }
+      define ptx_kernel void @k() {
+        call void asm sideeffect "call.uni (r), helper, ();", ""()
+        ret void
+      })")
+        .Image.module()
+        .HomeHash;
+  };
+  EXPECT_EQ(HashWith("1"), HashWith("1"));
+  EXPECT_NE(HashWith("1"), HashWith("2"));
+}
+
 TEST(Compiler, HomeIsLinkedWithTheDeviceRuntime) {
   TestImage Test(R"(
     declare i32 @__cudaCDP2GetLastError()

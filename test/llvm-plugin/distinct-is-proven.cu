@@ -35,3 +35,8 @@ KERNEL g_assembly(int *Out, const int *In) {
   asm volatile("griddepcontrol.wait;");
   *Out = *In;
 }
+
+KERNEL h_hidden_write(int *Out, int *In) {
+  asm("atom.add.u32 %0, [%1], 1;" : "=r"(Out[0]) : "l"(In));
+  Out[1] = *In;
+}

@@ -28,3 +28,12 @@ KERNEL c_waits(int *Out) {
 }
 
 KERNEL d_assembly(int *Out) { asm("mov.u32 %0, %%ctaid.x;" : "=r"(*Out)); }
+
+// Without `volatile`, LLVM takes these for arithmetic.
+KERNEL e_loads(int *Out) { asm("ld.b32 %0, [%1];" : "=r"(*Out) : "l"(Out)); }
+
+KERNEL f_shuffles(int *Out) {
+  asm("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(*Out));
+}
+
+KERNEL g_counted_barrier() { __nvvm_barrier_sync_cnt(threadIdx.x / 64, 64); }

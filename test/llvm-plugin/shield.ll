@@ -16,3 +16,21 @@ define float @f(float %x) {
   %c = fdiv float %a, %b
   ret float %c
 }
+
+; CHECK-LABEL: @remainder(
+; CHECK: frem double %{{[0-9]+}}, 3.0
+define double @remainder(double %x) {
+  %r = frem double %x, 3.0
+  ret double %r
+}
+
+; Multiplying by one flushes a denormal, however the one comes about.
+; CHECK-LABEL: @flushing(
+; CHECK: %p = fmul float %{{[0-9]+}}, %{{[0-9]+}}
+; CHECK-NEXT: %s = fadd float %p, 2.0
+define float @flushing(float %x, double %d) "denormal-fp-math-f32"="preserve-sign" {
+  %one = fptrunc double %d to float
+  %p = fmul float %x, %one
+  %s = fadd float %p, 2.0
+  ret float %s
+}
