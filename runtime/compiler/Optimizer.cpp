@@ -6,6 +6,8 @@
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
+#include "llvm/Transforms/Scalar/LoopUnrollPass.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 
 using namespace llvm;
@@ -27,6 +29,17 @@ static void addHooks(PassBuilder &Builder, const OptimizerHooks &Hooks) {
           Steps.addPass(SROAPass(SROAOptions::ModifyCFG));
           Steps.addPass(onKernels("jitspec-inlined", Hooks.AfterInlining));
           Passes.addPass(createCGSCCToFunctionPassAdaptor(std::move(Steps)));
+        });
+  if (Hooks.UnrollBoundedLoops)
+    Builder.registerScalarOptimizerLateEPCallback(
+        [](FunctionPassManager &Passes, OptimizationLevel Level) {
+          Passes.addPass(LoopUnrollPass(
+              LoopUnrollOptions(static_cast<int>(Level.getSpeedupLevel()))
+                  .setPartial(false)
+                  .setPeeling(false)
+                  .setRuntime(false)
+                  .setUpperBound(true)));
+          Passes.addPass(CorrelatedValuePropagationPass());
         });
   if (Hooks.Peephole)
     Builder.registerPeepholeEPCallback(

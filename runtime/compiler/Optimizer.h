@@ -13,12 +13,16 @@ namespace jitspec {
 
 class DeviceTarget;
 
-/// Each is called on kernels only, and returns whether it changed anything.
+/// Each function is called on kernels only, and returns whether it changed
+/// anything.
 struct OptimizerHooks {
   /// When the kernel's callees are inlined, before it is simplified.
   std::function<bool(llvm::Function &)> AfterInlining;
   /// Wherever instructions are combined.
   std::function<bool(llvm::Function &)> Peephole;
+  /// A loop that starts at threadIdx and steps by blockDim has only a bound on
+  /// its trips. Once it is unrolled, the index's range removes most exits.
+  bool UnrollBoundedLoops = false;
 };
 
 void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks = {});

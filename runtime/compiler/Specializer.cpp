@@ -94,6 +94,7 @@ Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
     Target.setOption("unroll-partial-threshold=600");
   // Keeps a 32-bit index times a size, plus a base, in one instruction.
   Target.setOption("nvptx-mad-wide-opt");
+  Hooks.UnrollBoundedLoops = true;
   Hooks.Peephole = [&](Function &Body) {
     bool Folded = foldFields(Body, F);
     return (F.Distinct && applyDistinct(Body, Kernel)) || Folded;

@@ -142,6 +142,27 @@ TEST(Compiler, TheHomeHashCoversWhatAssemblyCalls) {
   EXPECT_NE(HashWith("1"), HashWith("2"));
 }
 
+TEST(Compiler, ABlockStrideLoopBecomesStraightCode) {
+  TestImage Test(R"(
+    define ptx_kernel void @k(ptr %out, i32 %n) {
+    entry:
+      %first = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+      %step = call i32 @llvm.nvvm.read.ptx.sreg.ntid.x()
+      br label %loop
+    loop:
+      %i = phi i32 [%first, %entry], [%next, %loop]
+      %at = getelementptr inbounds i32, ptr %out, i32 %i
+      store i32 %i, ptr %at
+      %next = add nsw i32 %i, %step
+      %more = icmp slt i32 %next, %n
+      br i1 %more, label %loop, label %done
+    done:
+      ret void
+    })");
+  EXPECT_THAT(Test.ptx({.Assumed = {{exactly(1, 1024)}, {256, 1, 1}}}),
+              AllOf(HasSubstr("+3072]"), Not(HasSubstr("bra"))));
+}
+
 TEST(Compiler, HomeIsLinkedWithTheDeviceRuntime) {
   TestImage Test(R"(
     declare i32 @__cudaCDP2GetLastError()

@@ -40,6 +40,8 @@ static void defineRegister(StringRef Name) {
   Define(".y", [] { return (Now.*Register).Y; });
 }
 
+template <class Real> static int toInt(Real X) { return static_cast<int>(X); }
+
 static void barrier() { swapcontext(&Now.Running->Context, &Now.Scheduler); }
 
 CpuModule::CpuModule(std::unique_ptr<Module> M,
@@ -52,6 +54,11 @@ CpuModule::CpuModule(std::unique_ptr<Module> M,
   defineRegister<&Machine::Grid>("nctaid");
   sys::DynamicLibrary::AddSymbol("cpu.barrier.cta.sync.aligned.all",
                                  reinterpret_cast<void *>(barrier));
+
+  sys::DynamicLibrary::AddSymbol("cpu.f2i.rz",
+                                 reinterpret_cast<void *>(toInt<float>));
+  sys::DynamicLibrary::AddSymbol("cpu.d2i.rz",
+                                 reinterpret_cast<void *>(toInt<double>));
 
   M->setTargetTriple(Triple(sys::getProcessTriple()));
   M->setDataLayout("");
