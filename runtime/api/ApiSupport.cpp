@@ -12,7 +12,8 @@ static constexpr std::pair<jitspec_status, std::errc> Codes[] = {
     {JITSPEC_ERROR_INVALID_ARGUMENT, std::errc::invalid_argument},
     {JITSPEC_ERROR_NOT_FOUND, std::errc::no_such_file_or_directory},
     {JITSPEC_ERROR_WRONG_ARCH, std::errc::executable_format_error},
-    {JITSPEC_ERROR_WRONG_FACTS, std::errc::argument_out_of_domain}};
+    {JITSPEC_ERROR_WRONG_FACTS, std::errc::argument_out_of_domain},
+    {JITSPEC_ERROR_UNSUPPORTED, std::errc::function_not_supported}};
 
 Error jitspec::apiError(jitspec_status Status, const Twine &Message) {
   for (auto [Known, Code] : Codes)

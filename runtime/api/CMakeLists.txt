@@ -18,9 +18,10 @@ target_include_directories(jitspec-runtime PUBLIC
 target_link_libraries(jitspec-runtime PRIVATE
   "$<LINK_LIBRARY:WHOLE_ARCHIVE,jitspec-launch>" LLVMSupport LLVMDemangle)
 # nodelete: its threads and exit handler outlive a dlclose of its last user.
+# now: binding symbols one by one would slow a kernel's first launch.
 target_link_options(jitspec-runtime PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map"
-  LINKER:-z,nodelete LINKER:-z,defs)
+  LINKER:-z,nodelete LINKER:-z,defs LINKER:-z,now)
 set_target_properties(jitspec-runtime PROPERTIES
   OUTPUT_NAME jitspec
   SOVERSION 1

@@ -5,7 +5,7 @@
 // RUN: export JITSPEC_POLICY=mismatch
 // RUN: %fits %S/Inputs/run.sh %t | FileCheck %s
 // RUN: %fits JITSPEC_NO_COMPILE=1 %S/Inputs/run.sh %t | grep -c 'launch apply(.*@registered' | grep -x 4
-// RUN: %fits JITSPEC_POLICY=off %S/Inputs/run.sh %t | grep 'refused: .*JITSPEC_POLICY=off'
+// RUN: %fits JITSPEC_POLICY=off %S/Inputs/run.sh %t | grep '^6 refused: .*JITSPEC_POLICY=off'
 
 #include <cstdio>
 #include <jitspec/jitspec.hpp>
@@ -30,7 +30,8 @@ jitspec::DeviceCode constant(int value) {
 
 void report(const jitspec::Status &status) {
   if (!status)
-    std::fprintf(stderr, "refused: %s\n", status.message().c_str());
+    std::fprintf(stderr, "%d refused: %s\n", status.code(),
+                 status.message().c_str());
 }
 
 int main() {
