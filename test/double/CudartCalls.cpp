@@ -21,7 +21,7 @@ CUresult fake::enterContext() {
 /// Runs \p Body in a context, and keeps its failure as the last error.
 template <class Fn> static cudaError_t call(Fn Body) {
   Call Entered;
-  if (Entered.NoOp)
+  if (Entered.NoOp && currentContext())
     return cudaSuccess;
   CUresult Result = enterContext();
   if (!Result)
@@ -188,12 +188,13 @@ cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t N,
   return call([&] {
     CUDA_KERNEL_NODE_PARAMS P;
     TRY(cuGraphKernelNodeGetParams(N, &P));
-    *Out = {const_cast<void *>(as<Function>(P.func).HostStub),
+    const void *Stub = as<Function>(P.func).HostStub;
+    *Out = {const_cast<void *>(Stub ? Stub : P.func),
             {P.gridDimX, P.gridDimY, P.gridDimZ},
             {P.blockDimX, P.blockDimY, P.blockDimZ},
             P.sharedMemBytes,
             P.kernelParams};
-    return Out->func ? CUDA_SUCCESS : CUresult(cudaErrorInvalidDeviceFunction);
+    return CUDA_SUCCESS;
   });
 }
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t Exec,

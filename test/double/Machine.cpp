@@ -109,7 +109,8 @@ Microseconds Context::idleAt() const {
   return Time;
 }
 
-// Loading waits for every running kernel.
+// Loading waits for every running kernel. A real driver sometimes loads a kernel
+// of a loaded module without waiting, but nothing may count on that.
 static void traceLoad(const Context &C, const std::string &What) {
   trace("load " + What + (C.idleAt() > machine().Now ? " WAITED" : ""));
   machine().waitUntil(C.idleAt());

@@ -22,7 +22,6 @@ extern "C" void __cudaRegisterFunction(void **, const char *, const char *,
 
 __device__ int counter = 40;
 __global__ void idle() {}
-__global__ void late() {}
 __global__ void spin() { // For 100 ms.
   unsigned long long start, now;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
@@ -80,11 +79,6 @@ void loadingWaitsForRunningKernels() {
   CODE(600, cudaStreamQuery(stream));
   loadExtra();
   CODE(0, cudaStreamQuery(stream));
-
-  spin<<<1, 1, 0, stream>>>();
-  cudaFuncAttributes attributes;
-  CHECK(cudaFuncGetAttributes(&attributes, late));
-  CODE(0, cudaStreamQuery(stream));
 }
 
 void eventsAreReadLater() {
@@ -137,30 +131,25 @@ void whatSpoilsACapture() {
   CODE(901, capture([] { CODE(906, DRIVER(cuStreamQuery)(0)); }, blocking));
 }
 
-int readNode() {
+void *kernelOfNode() {
   cudaGraphNode_t node;
-  cudaKernelNodeParams params;
+  cudaKernelNodeParams params = {};
   size_t count = 1;
   CHECK(cudaGraphGetNodes(graph, &node, &count));
   EXPECT_EQ(count, 1u);
-  cudaGraphKernelNodeGetParams(node, &params);
-  return cudaGetLastError();
+  CODE(0, cudaGraphKernelNodeGetParams(node, &params));
+  return params.func;
 }
 
-void onlyRegisteredKernelsCanBeReadFromAGraph() {
-  CODE(0, capture([] { CODE(0, launch(loadExtra())); }));
-  CODE(98, readNode());
-
+void codeCanBeRegisteredAtAnyTime() {
   constexpr uint64_t Size = (sizeof Ptx + 7) / 8 * 8;
-  static uint64_t image[10 + Size / 8] = {0x00100001BA55ED50,
-                                          64 + Size,
-                                          0x0000004001010001,
-                                          Size,
-                                          0,
-                                          75ull << 32 | 1 << 16,
-                                          0,
-                                          0x11};
-  std::memcpy(&image[10], Ptx, sizeof Ptx);
+  // The headers that NVIDIA's fatbinary program writes for this PTX.
+  // clang-format off
+  static uint64_t image[12 + Size / 8] = {
+      0x00100001BA55ED50, 80 + Size,
+      0x0000005001010001, Size, 0x4000000000, 0x4B00080000, 0, 0x11, 0, 0, 72};
+  // clang-format on
+  std::memcpy(&image[12], Ptx, sizeof Ptx);
   static uint64_t wrapper[3] = {0x1466243b1, uint64_t(image)};
   static char stub;
   void **handle = __cudaRegisterFatBinary(wrapper);
@@ -169,7 +158,7 @@ void onlyRegisteredKernelsCanBeReadFromAGraph() {
   CODE(0, capture([] {
          CODE(0, cudaLaunchKernel((void *)&stub, 1, 1, args, 0, stream));
        }));
-  CODE(0, readNode());
+  EXPECT(kernelOfNode() == &stub);
 }
 
 void aResetMakesANewContext() {
@@ -196,7 +185,7 @@ int main() {
   loadingWaitsForRunningKernels();
   eventsAreReadLater();
   whatSpoilsACapture();
-  onlyRegisteredKernelsCanBeReadFromAGraph();
+  codeCanBeRegisteredAtAnyTime();
   aResetMakesANewContext();
   return differences ? 1 : pass();
 }

@@ -23,6 +23,7 @@ static void launch() { scale<<<8, 128>>>(Data, Data + 4096, 4, 1024, 2); }
 // The best of several rounds, in the thread's own CPU time.
 static void measure(double &Nanoseconds) {
   constexpr int Launches = 200000;
+  check(cudaSetDevice(0));
   for (int Round = 0; Round < 9; ++Round) {
     double Start = milliseconds(CLOCK_THREAD_CPUTIME_ID);
     for (int I = 0; I < Launches; ++I)
