@@ -32,6 +32,8 @@ static Expected<ExitStatus> run(Session &S) {
   Expected<std::vector<ListedEntry>> Entries = Filter.select(Tools->cache());
   if (!Entries)
     return Entries.takeError();
+  // Growing the output step by step would copy it again and again.
+  S.Out.reserveExtraSpace(Entries->size() * 400);
   if (!Json) {
     for (const ListedEntry &Listed : *Entries)
       printLine(S.Out, Listed);

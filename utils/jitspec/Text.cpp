@@ -2,7 +2,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/FormatVariadic.h"
 #include <ctime>
 
 using namespace llvm;
@@ -10,8 +9,9 @@ using namespace llvm;
 namespace jitspec {
 
 static std::string escape(StringRef Text, StringRef Kept) {
+  if (all_of(Text, isPrint))
+    return Text.str();
   std::string Result;
-  Result.reserve(Text.size());
   for (const UTF8 *At = Text.bytes_begin(), *End = Text.bytes_end();
        At != End;) {
     unsigned Size = 0;
@@ -93,11 +93,11 @@ std::string listSome(ArrayRef<std::string> Items) {
 std::string formatBytes(uint64_t Bytes) {
   if (Bytes < 1024)
     return std::to_string(Bytes) + " B";
-  double Amount = static_cast<double>(Bytes) / 1024;
   const char *Unit = "KMGT";
-  for (; Amount >= 1024 && Unit[1]; ++Unit)
-    Amount /= 1024;
-  return formatv("{0:f1} {1}iB", Amount, *Unit);
+  for (; Bytes >= 1 << 20 && Unit[1]; ++Unit)
+    Bytes >>= 10;
+  uint64_t Tenths = (Bytes * 10 + 512) / 1024;
+  return utostr(Tenths / 10) + '.' + utostr(Tenths % 10) + ' ' + *Unit + "iB";
 }
 
 std::string formatTime(int64_t SecondsSince1970) {
