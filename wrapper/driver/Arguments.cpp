@@ -172,8 +172,13 @@ Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
   // Ours come first, so that the user's override them.
   BuildPlan Plan;
   Plan.ClangArgs = {"--start-no-unused-arguments", "--offload-link",
-                    "-idirafter", Install.includeDir(),
-                    "--end-no-unused-arguments"};
+                    "-idirafter", Install.includeDir()};
+  // As with nvcc, a C++ file may include the toolkit's headers.
+  if (auto Kit = expectedToOptional(Toolkit::find(NamedRoot));
+      Kit && !Kit->Include.empty())
+    append_values(Plan.ClangArgs, "-idirafter", Kit->Include, "-idirafter",
+                  Kit->Include + "/cccl");
+  Plan.ClangArgs.push_back("--end-no-unused-arguments");
   if (CompilesCuda) {
     Expected<Toolkit> Kit = findBuildToolkit(NamedRoot);
     if (!Kit)

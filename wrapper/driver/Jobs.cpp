@@ -42,6 +42,18 @@ static bool comesFromCuda(const Action *A) {
   return any_of(A->getInputs(), comesFromCuda);
 }
 
+/// Beside a CUDA file, a C++ file gets clang's CUDA versions of the standard
+/// headers too. They do not compile once it has included cuda_runtime.h.
+static void removeCudaWrappers(Command &Job) {
+  opt::ArgStringList Args = Job.getArguments();
+  auto *Folder =
+      find_if(Args, [](StringRef A) { return A.ends_with("/cuda_wrappers"); });
+  if (Folder == Args.end() || StringRef(Folder[-1]) != "-internal-isystem")
+    return;
+  Args.erase(Folder - 1, Folder + 1);
+  Job.replaceArguments(std::move(Args));
+}
+
 namespace {
 class JobEditor {
 public:
@@ -216,6 +228,8 @@ Error JobEditor::run() {
                           Source.isDeviceOffloading(Action::OFK_Cuda);
     if (hasArg(Job, "-cc1") && comesFromCuda(&Source)) {
       editCompile(Job);
+    } else if (hasArg(Job, "-cc1") && !Plan.CudaRoot.empty()) {
+      removeCudaWrappers(Job);
     } else if (Packages || MakesFatbinary) {
       if (Error E = replacePackaging(Job, Packages))
         return E;
