@@ -48,6 +48,15 @@ static double certainLead(const Estimate &A, const Estimate &B) {
   return B.Time - A.Time - 2.5 * std::hypot(A.Error, B.Error);
 }
 
+/// Erratic times must not save a trial whose very best time is too slow.
+static bool isBeaten(const Trial &T, const Estimate &Pace,
+                     SampleBounds Bounds) {
+  return !T.Times.empty() &&
+         (certainLead(Pace, estimate(T.Times)) > 0 ||
+          (T.Times.size() >= Bounds.Least &&
+           certainLead(Pace, {*min_element(T.Times), Pace.Error}) > 0));
+}
+
 static bool isRunning(const Trial &T) { return T.Dropped.empty(); }
 
 static uint32_t fastest(const Shape &S) {
@@ -68,7 +77,7 @@ uint32_t leader(const Shape &S) {
     return 0;
   Estimate Generic = estimate(S.Trials[0].Times);
   Estimate Variant = estimate(S.Trials[Best].Times);
-  bool Beaten = certainLead(Variant, Generic) > 0 &&
+  bool Beaten = isBeaten(S.Trials[0], Variant, sampleBounds(S)) &&
                 Variant.Time < Generic.Time * (1 - SmallestGain);
   return Beaten ? Best : 0;
 }
@@ -90,12 +99,7 @@ void judge(Shape &S, bool RunEnds) {
       continue;
     size_t Samples = T.Times.size();
     Estimate Own = Samples ? estimate(T.Times) : Estimate();
-    // Erratic times must not keep a trial in whose very best is too slow.
-    bool Beaten =
-        Samples &&
-        (certainLead(Pace, Own) > 0 ||
-         (Samples >= Bounds.Least &&
-          certainLead(Pace, {*min_element(T.Times), Pace.Error}) > 0));
+    bool Beaten = isBeaten(T, Pace, Bounds);
     size_t Some = (Bounds.Least + 1) / 2;
     if (Index > 0 && Beaten && Samples >= Some && Best.Times.size() >= Some) {
       T.Dropped = LostRace;

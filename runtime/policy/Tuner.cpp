@@ -135,7 +135,10 @@ bool Tuner::hasEarnedShapes(bool Last) const {
 
 void Tuner::addShape(Facts F) {
   Shape S;
-  S.Typical = meanWatchedTime();
+  // The lower median: the first launches of a program can be far too slow.
+  sort(WindowTimes);
+  S.Typical =
+      WindowTimes.empty() ? 0 : WindowTimes[(WindowTimes.size() - 1) / 2];
   S.LastRun = Known.Runs;
   S.Rare = WindowLaunches < 4;
   S.Trials.emplace_back();

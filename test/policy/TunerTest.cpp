@@ -296,6 +296,12 @@ Shape shapeOn(uint64_t N, std::optional<uint32_t> Winner) {
           1};
 }
 
+TEST(Race, AnOutlierDoesNotSaveTheGenericKernel) {
+  Shape S{{}, {{"", {3000, 198}}, {"late", {120, 119.5}}}, std::nullopt, 1500};
+  judge(S);
+  EXPECT_EQ(S.Winner, 1U);
+}
+
 TEST(Profile, MergesTwoProcessesThatStartedAlike) {
   Profile Start{"kernel", "key", "gpu", {90}};
   Start.Launches = 10;
