@@ -191,7 +191,6 @@ TEST_F(Fault, APruneDuringReadsGivesHitsOrMisses) {
 }
 
 TEST_F(Fault, AThousandKilledWritersLeaveNoDamage) {
-  Config.CacheSize.Bytes = 1 << 20;
   std::mt19937 Random(1);
   int Interrupted = 0;
   for (int Kills = 0; Kills < 1000; Kills += 4) {
@@ -203,6 +202,13 @@ TEST_F(Fault, AThousandKilledWritersLeaveNoDamage) {
         Cache Own = cache();
         close(Started[1]);
         for (int N = First;; N = (N + 1) % 64) {
+          // The other writers take no lease, and so are never caught asleep.
+          if (I) {
+            consumeError(
+                Own.writableFolder().write({RecordKind::Entry, keyOf(N)},
+                                           encodeEntry(sampleEntry(N, 30000))));
+            continue;
+          }
           consumeError(Own.store(sampleEntry(N, 30000)));
           consumeError(Own.updateProfile(keyOf(N % 4),
                                          [](const auto &) { return "text"; }));
