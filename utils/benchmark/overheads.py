@@ -61,8 +61,8 @@ def unused_kernels(stock: Executable, ours: Executable) -> Iterator[Row]:
 
 
 def first_launch(stock: Executable, ours: Executable) -> Iterator[Row]:
-    for state in ("cold", "warm"):
-        base, got = (medians(p, 3, cold=state == "cold") for p in (stock, ours))
+    for state, count in (("cold", 3), ("warm", 9)):
+        base, got = (medians(p, count, cold=state == "cold") for p in (stock, ours))
         title = f"one-line kernel, no fitting SASS, {state}: ms to the result"
         yield title, base["first_result_ms"], got["first_result_ms"]
 
