@@ -46,7 +46,10 @@ def launch(stock: Executable, ours: Executable) -> Iterator[Row]:
 
 
 def cold_run(stock: Executable, ours: Executable) -> Iterator[Row]:
-    base, got = medians(stock, 3, cold=True), medians(ours, 3, cold=True)
+    # Other recipes gain even here, which would hide what is lost.
+    base, got = (
+        medians(p, 5, cold=True, JITSPEC_RECIPE="early") for p in (stock, ours)
+    )
     yield "cold run that cannot gain, SASS fitting: ms", base["wall_ms"], got["wall_ms"]
 
 
