@@ -1,6 +1,7 @@
 #include "Guard.h"
 #include "Driver.h"
 #include "ForeignCode.h"
+#include "StreamTracker.h"
 
 using namespace llvm;
 
@@ -69,10 +70,12 @@ bool hasDistinctPointers(const Launch &L, const KernelInfo &Kernel) {
 /// Whether a later cudaMemcpyToSymbol waits for the launch. If not, the kernel
 /// may start after that write, and must see it.
 bool precedesLaterWrites(const Launch &L) {
+  // Asking a capturing stream for its flags would invalidate the capture.
   unsigned Flags = 0;
   return !L.InGraph && L.Stream != CU_STREAM_PER_THREAD &&
          (L.Stream == CU_STREAM_LEGACY ||
-          (driver().StreamGetFlags(L.Stream, &Flags) == CUDA_SUCCESS &&
+          (!CurrentStream(L.Stream).isCapturing() &&
+           driver().StreamGetFlags(L.Stream, &Flags) == CUDA_SUCCESS &&
            !(Flags & CU_STREAM_NON_BLOCKING)));
 }
 

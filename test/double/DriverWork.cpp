@@ -51,6 +51,8 @@ CUresult cuStreamIsCapturing(CUstream Handle, CUstreamCaptureStatus *Status) {
 
 CUresult cuStreamGetFlags(CUstream Handle, unsigned *Flags) {
   ON_STREAM(Handle);
+  if (S->Capturing)
+    return S->Capturing->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   *Flags = S->Blocking ? 0 : CU_STREAM_NON_BLOCKING;
   return CUDA_SUCCESS;
 }

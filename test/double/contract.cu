@@ -114,6 +114,9 @@ void whatSpoilsACapture() {
   CODE(901, capture([] { CODE(900, DRIVER(cuStreamQuery)(stream)); }));
   CODE(901, capture([] { CODE(900, DRIVER(cuStreamQuery)(other)); }));
   CODE(901, capture([&] { CODE(900, DRIVER(cuEventQuery)(event)); }));
+  unsigned flags;
+  CODE(901,
+       capture([&] { CODE(900, DRIVER(cuStreamGetFlags)(stream, &flags)); }));
   CODE(901, capture([] { CODE(900, cudaFree(nullptr)); }));
   CODE(0, capture([&] {
          auto mode = CU_STREAM_CAPTURE_MODE_RELAXED;

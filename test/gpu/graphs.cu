@@ -120,12 +120,21 @@ void testCapturedWrite() {
   verify(8);
 }
 
+// On a blocking stream a variant may assume the constant, so its guard is asked.
+void testBlockingStream() {
+  cudaStream_t before = stream;
+  CHECK(cudaStreamCreate(&stream));
+  testMode<4>(cudaStreamCaptureModeGlobal);
+  stream = before;
+}
+
 int main() {
   out = deviceZeros<int>(1);
   CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   testMode<0>(cudaStreamCaptureModeGlobal);
   testMode<1>(cudaStreamCaptureModeThreadLocal);
   testMode<2>(cudaStreamCaptureModeRelaxed);
+  testBlockingStream();
   testBusyNeighbour();
   testUpdates();
   testCapturedWrite();
