@@ -4,7 +4,11 @@
 if head -c 400 /dev/stdin | grep -qaF -- "${FAULT_ON:-}"; then
   case $FAULT in
   killed) kill -KILL $$ ;;
-  stopped) kill -STOP $$ ;;
+  stopped)
+    # Nobody else would end it if the program exits before the time limit.
+    (sleep 20 && kill -KILL 0) &
+    kill -STOP $$
+    ;;
   silent) exit 0 ;;
   garbage) exec echo "not a reply" ;;
   truncated)
