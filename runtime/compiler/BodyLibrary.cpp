@@ -19,11 +19,23 @@ static Error ownState(StringRef Name) {
                    "'); define it in the program, and declare it extern");
 }
 
+/// PTX does not mark tables and strings as constant, so look for a write.
+static bool isWrittenByName(ArrayRef<StringRef> Statements, StringRef Name) {
+  return any_of(Statements, [&](StringRef Statement) {
+    if (Statement.starts_with("@"))
+      Statement = Statement.drop_until(isSpace).ltrim();
+    return (Statement.starts_with("st.") || Statement.starts_with("atom.") ||
+            Statement.starts_with("red.")) &&
+           findName(Statement, Name) != StringRef::npos;
+  });
+}
+
 static Expected<LibrarySymbols> readPTX(StringRef PTX, Arch GPU) {
   std::string Text = withoutComments(PTX);
   LibrarySymbols Symbols;
   bool HasTarget = false;
-  for (StringRef Statement : statementsOf(Text)) {
+  SmallVector<StringRef> Statements = statementsOf(Text);
+  for (StringRef Statement : Statements) {
     if (Statement.consume_front(".target")) {
       Expected<Arch> Target = Arch::parse(Statement.split(',').first.trim());
       if (!Target)
@@ -39,9 +51,10 @@ static Expected<LibrarySymbols> readPTX(StringRef PTX, Arch GPU) {
     if (declaresVariable(Statement)) {
       if (Needed)
         Symbols.NeededVariables.push_back(Name);
-      else if (Statement.contains(".global") && !Statement.contains('=') &&
-               !StringRef(Name).starts_with("_ZN") &&
-               !Statement.contains("[1]"))
+      else if ((Statement.contains(".global") && !Statement.contains('=') &&
+                !StringRef(Name).starts_with("_ZN") &&
+                !Statement.contains("[1]")) ||
+               isWrittenByName(Statements, Name))
         return ownState(Name);
     } else if (!Name.empty() && (Needed || Exported)) {
       auto &List = Needed ? Symbols.NeededFunctions : Symbols.Functions;

@@ -199,6 +199,11 @@ TEST_F(Bodies, BadLibrariesAreRefused) {
   EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_80", "b32") +
                                                   ".global .u32 calls;")),
               failsWith("variable of its own"));
+  EXPECT_THAT(finishText(force(BodyKind::PTX,
+                               ptxBody("sm_80", "b32") +
+                                   ".global .u32 calls = 1;\n.func count() { "
+                                   "red.global.add.u32 [calls], 1; ret; }")),
+              failsWith("variable of its own"));
   EXPECT_THAT(finishText(force(BodyKind::Cubin, "\177ELF")),
               failsWith("damaged"));
 }
