@@ -12,6 +12,7 @@
 #include "Arch.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/JSON.h"
+#include <cmath>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -109,8 +110,13 @@ template <class T> llvm::json::Value encode(const T &Value) {
 
 template <class T>
 bool decode(const llvm::json::Value &From, T &To, llvm::json::Path Path) {
-  if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double>) {
+  if constexpr (std::is_same_v<T, bool>) {
     return llvm::json::fromJSON(From, To, Path);
+  } else if constexpr (std::is_same_v<T, double>) {
+    // 1e999 parses, but could not be written back.
+    To = From.getAsNumber().value_or(NAN);
+    if (std::isfinite(To))
+      return true;
   } else if constexpr (std::is_unsigned_v<T>) {
     std::optional<uint64_t> Number = From.getAsUINT64();
     if (Number && *Number <= std::numeric_limits<T>::max()) {

@@ -320,7 +320,7 @@ TEST(Profile, MergesTwoProcessesThatStartedAlike) {
 
 TEST(Profile, RefusesWhatItCannotUse) {
   for (const char *Text :
-       {"", "[]", R"({"version":2})",
+       {"", "[]", R"({"version":2})", R"({"version":1,"gpu_time":1e999})",
         R"({"version":1,"shapes":[{"winner":1,"trials":[{}]}]})"})
     EXPECT_FALSE(llvm::expectedToOptional(readProfile(Text))) << Text;
 }
