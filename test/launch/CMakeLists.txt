@@ -24,12 +24,10 @@ foreach(Library IN ITEMS jitspec-launch jitspec-policy)
   target_sources(jitspec-runtime-tsan PRIVATE ${Sources})
 endforeach()
 target_compile_options(jitspec-runtime-tsan PRIVATE -O0 -fsanitize=thread)
-target_precompile_headers(jitspec-runtime-tsan PRIVATE
-  <Request.h> <Json.h> <atomic> <deque> <mutex> <thread>)
 target_link_libraries(jitspec-runtime-tsan PRIVATE
   jitspec-launch LLVMSupport LLVMDemangle)
 set_target_properties(jitspec-runtime-tsan PROPERTIES
-  OUTPUT_NAME jitspec SOVERSION 1
+  OUTPUT_NAME jitspec SOVERSION 1 EXPORT_COMPILE_COMMANDS OFF
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/tsan")
 
 cuda_programs_target(jitspec-launch-programs ALL)
