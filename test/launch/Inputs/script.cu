@@ -28,7 +28,7 @@ __global__ void weigh(float *out) {
   for (int i = 0; i < weight; ++i)
     out[i] += 1;
 }
-__global__ void indirect(void (*callee)()) { callee(); }
+__global__ void indirect(void (**callee)()) { (*callee)(); }
 __global__ void spin() {}
 
 namespace {
@@ -80,7 +80,7 @@ const std::map<std::string, void (*)(int)> commands = {
   {"count",    [](int n) { launch(count, n); }},
   {"tally",    [](int) { launch(tally, data()); }},
   {"weigh",    [](int) { launch(weigh, data()); }},
-  {"indirect", [](int) { launch<void (*)()>(indirect, nullptr); }},
+  {"indirect", [](int) { launch<void (**)()>(indirect, nullptr); }},
   {"spin",     [](int) { launch(spin); }},
   {"grid",     [](int n) { grid = n; }},
   {"block",    [](int n) { block = n; }},
