@@ -119,7 +119,8 @@ bool Variant::accepts(const Launch &L) {
 bool Variant::launch(const Launch &L) {
   if (!accepts(L))
     return false;
-  Extent Grid = grid(L);
+  Extent Grid =
+      Merge.Factor > 1 ? grid(L) : L.Grid; // Spares most launches a division.
   CUlaunchConfig Config{
       Grid.X,
       Grid.Y,

@@ -9,7 +9,8 @@ namespace fake {
 
 static std::recursive_mutex Lock;
 static std::atomic<bool> IsNoOp;
-static thread_local long Calls, Depth;
+// The quick model, so that a no-op call adds little to what is measured.
+[[gnu::tls_model("initial-exec")]] static thread_local long Calls, Depth;
 
 Call::Call() : NoOp(IsNoOp.load(std::memory_order_relaxed)) {
   Calls += !Depth++;
