@@ -136,11 +136,16 @@ json::Value describeAsJson(const WarmPlan &Plan) {
                       {"compiles", std::move(Compiles)}};
 }
 
-std::vector<Profile> profilesIn(const Cache &Store) {
+std::vector<Profile> profilesIn(const Cache &Store,
+                                const Cache::WarningHandler &Unreadable) {
   std::vector<Profile> Profiles;
-  for (const std::string &Text : Store.readAllProfiles())
-    if (std::optional<Profile> P = expectedToOptional(readProfile(Text)))
+  for (const std::string &Text : Store.readAllProfiles()) {
+    Expected<Profile> P = readProfile(Text);
+    if (P)
       Profiles.push_back(std::move(*P));
+    else if (std::string Why = toString(P.takeError()); Unreadable)
+      Unreadable(Why);
+  }
   return Profiles;
 }
 

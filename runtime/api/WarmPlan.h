@@ -41,7 +41,9 @@ llvm::Expected<WarmPlan> planWarming(const Cache &Store,
                                      const WarmOptions &Options);
 
 /// The sound ones among the cache's profiles.
-std::vector<Profile> profilesIn(const Cache &Store);
+std::vector<Profile>
+profilesIn(const Cache &Store,
+           const Cache::WarningHandler &Unreadable = nullptr);
 
 /// Appends those of a cache folder, a bundle or a stored profile.
 llvm::Error readProfiles(const std::string &Path,

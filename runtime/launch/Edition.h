@@ -36,7 +36,6 @@ public:
   void noteLaunch(StreamRecord &Record);
   /// A graph or a handle refers to it, so it must stay for good.
   void pin();
-  bool isPinned() const { return Pinned; }
 
   /// Unloads it if none of its launches can still be running.
   bool tryUnload();

@@ -4,7 +4,7 @@
 #define JITSPEC_UTILS_PROFILES_H
 
 #include "Command.h"
-#include "Profile.h"
+#include "WarmPlan.h"
 
 namespace jitspec {
 
@@ -13,14 +13,7 @@ inline llvm::Expected<std::vector<Profile>> loadProfiles(const Session &S) {
   llvm::Expected<Client> Tools = S.client();
   if (!Tools)
     return Tools.takeError();
-  std::vector<Profile> Profiles;
-  for (const std::string &Text : Tools->cache().readAllProfiles()) {
-    if (llvm::Expected<Profile> P = readProfile(Text))
-      Profiles.push_back(std::move(*P));
-    else
-      warn(llvm::toString(P.takeError()));
-  }
-  return Profiles;
+  return profilesIn(Tools->cache(), warn);
 }
 
 } // namespace jitspec
