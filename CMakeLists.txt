@@ -14,14 +14,9 @@ project(jitspec VERSION 0.1.0 LANGUAGES C CXX)
 
 include(utils/cmake/Dependencies.cmake)
 include(utils/cmake/Targets.cmake)
+include(utils/cmake/Layers.cmake)
 
-foreach(Folder IN ITEMS
-    runtime/format runtime/cache runtime/policy llvm-plugin runtime/compiler
-    runtime/worker runtime/launch runtime/api wrapper utils)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${Folder}/CMakeLists.txt")
-    add_subdirectory(${Folder})
-  endif()
-endforeach()
+jitspec_add_layers()
 include(utils/cmake/Install.cmake)
 
 option(JITSPEC_INCLUDE_TESTS "Build the tests and benchmarks" ON)
