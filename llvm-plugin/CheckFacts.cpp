@@ -15,8 +15,7 @@ static Error checkField(const FieldFact &F, const KernelInfo &Kernel) {
     return makeError(formatv("there is no argument {0}: the kernel takes {1}",
                              F.Param, Kernel.ParamSizes.size()));
   auto Fail = [&](const Twine &Why) {
-    return makeError("argument " + Twine(F.Param) +
-                     (F.Offset ? "+" + Twine(F.Offset) : Twine()) + " " + Why);
+    return makeError("argument " + fieldName(F.Param, F.Offset) + " " + Why);
   };
   uint32_t ParamSize = Kernel.ParamSizes[F.Param];
   if (F.Size > 8 || !has_single_bit(F.Size))

@@ -19,8 +19,7 @@ Manifest previewManifest(const Module &M) {
 }
 
 static std::string nameOf(const Field &F) {
-  return "argument " + utostr(F.Param) +
-         (F.Offset ? "+" + utostr(F.Offset) : "");
+  return "argument " + fieldName(F.Param, F.Offset);
 }
 
 static std::vector<std::string> opportunities(const KernelInfo &Kernel,

@@ -1,5 +1,6 @@
 # What the C API shares with the jitspec command.
-add_library(jitspec-client OBJECT Client.cpp WarmPlan.cpp Warming.cpp)
+add_library(jitspec-client OBJECT
+  Client.cpp ProfileReader.cpp WarmPlan.cpp Warming.cpp)
 target_include_directories(jitspec-client PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(jitspec-client PUBLIC jitspec-launch)
 

@@ -5,7 +5,9 @@
 #include "Catalog.h"
 #include "Errors.h"
 #include "Eviction.h"
+#include "ProfileReader.h"
 #include "Services.h"
+#include "Verification.h"
 #include "Warming.h"
 
 using namespace llvm;

@@ -1,7 +1,6 @@
 #include "Client.h"
 #include "Errors.h"
 #include "WorkerProcess.h"
-#include <future>
 
 using namespace llvm;
 
@@ -11,12 +10,7 @@ std::vector<WorkerReply> Client::run(Task What, StringRef Body,
                                      size_t Count) const {
   std::string Job = writeToolJob(
       {What, Body, {Store.writableFolder().root()}, Config.Assembler});
-  auto Promise = std::make_shared<std::promise<WorkerOutput>>();
-  std::future<WorkerOutput> Future = Promise->get_future();
-  startWorker(Config, Job, Count, [Promise](WorkerOutput Output) {
-    Promise->set_value(std::move(Output));
-  });
-  WorkerOutput Output = Future.get();
+  WorkerOutput Output = runWorker(Config, Job, Count);
 
   std::vector<WorkerReply> Replies;
   for (StringRef Rest = Output.Replies; Replies.size() < Count;) {
@@ -54,7 +48,7 @@ Expected<Entry> Client::compile(const SourceRequest &Request,
   if (Request.From == Language::Cubin)
     return makeError("a cubin can be added, but not compiled");
   if (Config.NoCompile && Config.Remote.empty())
-    return makeError("it is not cached, and JITSPEC_NO_COMPILE is set");
+    return makeError(NotCached);
   Expected<WorkerReply> Reply = ask(Task::Source, writeSourceRequest(Request));
   if (!Reply)
     return Reply.takeError();

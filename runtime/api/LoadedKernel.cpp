@@ -25,14 +25,6 @@ LoadedKernel::LoadedKernel(SavedKernel Kernel)
           Names.size(),       Names.data(),     Sizes.data()};
 }
 
-/// Unlike a context's handle, its ID is never used again after a reset.
-static std::optional<unsigned long long> currentContextID() {
-  unsigned long long ID = 0;
-  if (driver().CtxGetId(nullptr, &ID) != CUDA_SUCCESS)
-    return std::nullopt;
-  return ID;
-}
-
 LoadedKernel::~LoadedKernel() {
   // The module of a context that is gone went with it.
   if (Module && currentContextID() == ContextID)
@@ -67,14 +59,9 @@ Error LoadedKernel::checkBindings() const {
 
 Error LoadedKernel::checkDevice() const {
   CUdevice Device;
-  int Major = 0, Minor = 0;
   if (Error E = checkDriver(driver().CtxGetDevice(&Device), "cuCtxGetDevice"))
     return E;
-  driver().DeviceGetAttribute(
-      &Major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, Device);
-  driver().DeviceGetAttribute(
-      &Minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, Device);
-  Arch GPU{static_cast<unsigned>(Major * 10 + Minor)};
+  Arch GPU = deviceArch(Device);
   if (sassRunsOn(Saved.Target, GPU))
     return Error::success();
   return apiError(JITSPEC_ERROR_WRONG_ARCH,
@@ -84,7 +71,7 @@ Error LoadedKernel::checkDevice() const {
 
 Expected<CUfunction> LoadedKernel::load() {
   std::lock_guard Lock(Mutex);
-  std::optional<unsigned long long> Current = currentContextID();
+  std::optional<uint64_t> Current = currentContextID();
   if (!Current)
     return makeError(
         driver().Present
@@ -136,11 +123,6 @@ static Extent toExtent(const unsigned (&Size)[3]) {
   return {Size[0], Size[1], Size[2]};
 }
 
-static bool holds(Extent Fact, Extent Actual) {
-  return (!Fact.X || Fact.X == Actual.X) && (!Fact.Y || Fact.Y == Actual.Y) &&
-         (!Fact.Z || Fact.Z == Actual.Z);
-}
-
 Error LoadedKernel::checkArguments(const jitspec_launch &Launch) const {
   size_t Count = Interface.Kernel.ParamSizes.size();
   if (Count && (!Launch.arguments ||
@@ -153,9 +135,9 @@ Error LoadedKernel::checkArguments(const jitspec_launch &Launch) const {
         (Value & Fact.Mask) != Fact.Bits)
       Broken.Fields.push_back({Fact.Param, Fact.Offset, Fact.Size,
                                FieldFact::fullMask(Fact.Size), Value});
-  if (!holds(Saved.Assumed.Block, toExtent(Launch.block)))
+  if (!Saved.Assumed.Block.admits(toExtent(Launch.block)))
     Broken.Block = toExtent(Launch.block);
-  if (!holds(Saved.Assumed.Grid, toExtent(Launch.grid)))
+  if (!Saved.Assumed.Grid.admits(toExtent(Launch.grid)))
     Broken.Grid = toExtent(Launch.grid);
   if (Broken.empty())
     return Error::success();

@@ -45,7 +45,7 @@ private:
   std::vector<uint64_t> Addresses;
   CUmodule Module = nullptr;
   CUfunction Function = nullptr;
-  unsigned long long ContextID = 0;
+  uint64_t ContextID = 0;
 };
 
 } // namespace jitspec

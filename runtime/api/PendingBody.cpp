@@ -76,11 +76,6 @@ Expected<FunctionID> findIn(const Program &P, StringRef Name) {
                        : "there are: " + join(make_second_range(All), "; ")));
 }
 
-std::vector<KernelInfo> kernelsOf(const BitcodeImage &Image) {
-  return expectedToOptional(Image.kernels())
-      .value_or(std::vector<KernelInfo>());
-}
-
 } // namespace
 
 Expected<FunctionID> findReplaceable(StringRef Name) {
@@ -101,14 +96,13 @@ Expected<PendingBody> PendingBody::forFunction(StringRef Name, Body Given) {
           return FunctionID::of(F, Image->module()) == *ID;
         }))
       continue;
-    for (const KernelInfo &K : kernelsOf(*Image))
+    for (const KernelInfo &K : Image->kernelsOrNone())
       if (is_contained(K.Replaceables, ID->Name) && !K.Hazards.empty() &&
           K.CalledPointers.empty())
-        return apiError(
-            JITSPEC_ERROR_UNSUPPORTED,
-            "cannot replace '" + Name + "': " + demangle(K.Name) +
-                " reaches it, and is tied to its module (" +
-                enumNames(Hazard())[static_cast<size_t>(K.Hazards[0])] + ")");
+        return apiError(JITSPEC_ERROR_UNSUPPORTED,
+                        "cannot replace '" + Name + "': " + demangle(K.Name) +
+                            " reaches it, and is tied to its module (" +
+                            nameOf(K.Hazards[0]) + ")");
     Result.Images.push_back(Image->payload().str());
   }
   Given.Replaces = ID->Name;
@@ -124,7 +118,7 @@ Expected<PendingBody> PendingBody::forPointer(Body Given) {
     return P.takeError();
   PendingBody Result;
   for (const BitcodeImage *Image : P->Images)
-    if (any_of(kernelsOf(*Image),
+    if (any_of(Image->kernelsOrNone(),
                [](const KernelInfo &K) { return !K.CalledPointers.empty(); }))
       Result.Images.push_back(Image->payload().str());
   // The kernel that takes it may be in a library that is opened later.
@@ -164,7 +158,7 @@ void PendingBody::compileKernels() const {
               expectedToOptional(Active->compiledFor(Image, GPU)))
         Request.Bodies.push_back(std::move(*Checked));
     std::vector<CompileRequest> Requests;
-    for (const KernelInfo &K : kernelsOf(Image))
+    for (const KernelInfo &K : Image.kernelsOrNone())
       if (is_contained(K.Replaceables, Function->Name) && K.Hazards.empty() &&
           Requests.size() < MaxKernelsAhead)
         Requests.emplace_back(Request).Kernel = K.Name;

@@ -2,6 +2,7 @@
 
 #include "ApiSupport.h"
 #include "Catalog.h"
+#include "Cubin.h"
 #include "Services.h"
 
 using namespace llvm;

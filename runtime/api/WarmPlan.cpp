@@ -1,9 +1,7 @@
 #include "WarmPlan.h"
-#include "Bundle.h"
 #include "Errors.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -70,18 +68,12 @@ Error Planner::addKernel(const BitcodeImage &Image, const KernelInfo &Kernel,
 }
 
 Error Planner::addModule(ArrayRef<Image> Images) {
-  const Image *Sass = chooseImage(Images, ImageKind::SASS, GPU);
+  auto [Sass, Ptx, Bitcode] = chooseImages(Images, GPU);
   bool HasSass = Sass != nullptr;
-  // As in the runtime, a variant comes from the same source as the SASS.
-  std::vector<Image> Sources;
-  copy_if(Images, std::back_inserter(Sources),
-          [&](const Image &I) { return !Sass || I.Target == Sass->Target; });
-  const Image *Bitcode = chooseImage(Sources, ImageKind::Bitcode, GPU);
   if (HasSass)
     ++Plan.WithSass;
   else if (!Bitcode)
-    ++(chooseImage(Images, ImageKind::PTX, GPU) ? Plan.WithPTX
-                                                : Plan.WithNothing);
+    ++(Ptx ? Plan.WithPTX : Plan.WithNothing);
   if (!Bitcode)
     return Error::success();
 
@@ -134,50 +126,6 @@ json::Value describeAsJson(const WarmPlan &Plan) {
                       {"missing", Plan.missing()},
                       {"modules_with_sass", Plan.WithSass},
                       {"compiles", std::move(Compiles)}};
-}
-
-std::vector<Profile> profilesIn(const Cache &Store,
-                                const Cache::WarningHandler &Unreadable) {
-  std::vector<Profile> Profiles;
-  for (const std::string &Text : Store.readAllProfiles()) {
-    Expected<Profile> P = readProfile(Text);
-    if (P)
-      Profiles.push_back(std::move(*P));
-    else if (std::string Why = toString(P.takeError()); Unreadable)
-      Unreadable(Why);
-  }
-  return Profiles;
-}
-
-Error readProfiles(const std::string &Path, std::vector<Profile> &Profiles) {
-  auto Add = [&](const RecordName &Name, StringRef Bytes) -> Error {
-    if (Name.Kind != RecordKind::Profile)
-      return Error::success();
-    Expected<StoredProfile> Stored = decodeStoredProfile(Bytes);
-    if (!Stored)
-      return Stored.takeError();
-    return readProfile(Stored->Text).moveInto(Profiles.emplace_back());
-  };
-  if (sys::fs::is_directory(Path)) {
-    // A profile holds no code, so it matters little who wrote it.
-    Settings Config{.CacheDir = Path, .SharedCache = true};
-    append_range(Profiles,
-                 profilesIn(Cache(Config, [](const std::string &) {})));
-    return Error::success();
-  }
-  Expected<InputFile> File = InputFile::open(Path);
-  if (!File)
-    return File.takeError();
-  auto Read = [&](uint64_t Offset, uint64_t Size) {
-    return File->read(Offset, Size);
-  };
-  StringRef Magic = StoredProfileFormat.Magic;
-  if (expectedToOptional(Read(0, Magic.size())) != Magic)
-    return withContext(Path, walkBundle(Read, Add));
-  Expected<std::string> Bytes = File->readAll(MaxEntrySize);
-  if (!Bytes)
-    return Bytes.takeError();
-  return withContext(Path, Add({RecordKind::Profile}, *Bytes));
 }
 
 } // namespace jitspec

@@ -40,15 +40,6 @@ llvm::Expected<WarmPlan> planWarming(const Cache &Store,
                                      llvm::ArrayRef<std::vector<Image>> Modules,
                                      const WarmOptions &Options);
 
-/// The sound ones among the cache's profiles.
-std::vector<Profile>
-profilesIn(const Cache &Store,
-           const Cache::WarningHandler &Unreadable = nullptr);
-
-/// Appends those of a cache folder, a bundle or a stored profile.
-llvm::Error readProfiles(const std::string &Path,
-                         std::vector<Profile> &Profiles);
-
 /// As `jitspec cache has --json` and the C API give it.
 llvm::json::Value describeAsJson(const WarmPlan &Plan);
 

@@ -1,7 +1,7 @@
 #include "Bundle.h"
-#include "Catalog.h"
 #include "Errors.h"
 #include "Eviction.h"
+#include "Verification.h"
 #include "llvm/Support/Endian.h"
 #include <set>
 
@@ -96,19 +96,6 @@ static Expected<std::string> readFrame(BundleReader Read, uint64_t &Offset) {
   return Bytes;
 }
 
-static Expected<RecordName> identify(StringRef Bytes) {
-  if (Bytes.starts_with(StoredProfileFormat.Magic)) {
-    Expected<StoredProfile> Profile = decodeStoredProfile(Bytes);
-    if (!Profile)
-      return Profile.takeError();
-    return RecordName{RecordKind::Profile, Profile->Key};
-  }
-  Expected<Entry> Decoded = decodeEntry(Bytes);
-  if (!Decoded)
-    return Decoded.takeError();
-  return RecordName{RecordKind::Entry, Decoded->Summary.Key};
-}
-
 Error walkBundle(BundleReader Read, RecordVisitor Visit) {
   Expected<std::string> Opening = Read(0, SealedHeaderSize);
   if (!Opening)
@@ -130,7 +117,7 @@ Error walkBundle(BundleReader Read, RecordVisitor Visit) {
         return Rest.takeError();
       return Rest->empty() ? Error::success() : damaged("bytes follow its end");
     }
-    Expected<RecordName> Name = identify(*Bytes);
+    Expected<RecordName> Name = identifyRecord(*Bytes);
     if (!Name)
       return damaged("record " + Twine(Count + 1) + ": " +
                      toString(Name.takeError()));

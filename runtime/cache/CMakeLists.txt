@@ -7,8 +7,9 @@ jitspec_library(jitspec-cache
     Entry.cpp
     Eviction.cpp
     FileIO.cpp
+    HeaderStamp.cpp
     Lease.cpp
     SavedKernel.cpp
     SourceRequest.cpp
-    ToolJob.cpp
+    Verification.cpp
   USES jitspec-format Threads::Threads)

@@ -160,56 +160,6 @@ Expected<Entry> lookUpEntry(const Cache &Store, StringRef Prefix,
                                        "says why");
 }
 
-Error verifyRecord(const RecordName &Name, StringRef Bytes) {
-  std::string Key;
-  if (Name.Kind == RecordKind::Profile) {
-    Expected<StoredProfile> Profile = decodeStoredProfile(Bytes);
-    if (!Profile)
-      return Profile.takeError();
-    Key = Profile->Key;
-  } else {
-    Expected<Entry> Decoded = decodeEntry(Bytes);
-    if (!Decoded)
-      return Decoded.takeError();
-    Key = Decoded->Summary.Key;
-  }
-  return Key == Name.Key ? Error::success()
-                         : makeError("it holds the key " + Key);
-}
-
-static Error verifyFile(const CacheFolder &Folder, const RecordName &Name) {
-  Expected<InputFile> File = Folder.open(Name);
-  if (!File)
-    return File.takeError();
-  Expected<std::string> Bytes = File->readAll(MaxEntrySize);
-  if (!Bytes)
-    return Bytes.takeError();
-  return verifyRecord(Name, *Bytes);
-}
-
-Verification verifyCache(const Cache &Store, bool Repair) {
-  Verification Result;
-  for (const CacheFolder &Folder : Store.folders()) {
-    if (!Store.isUsable(Folder))
-      continue;
-    for (const RecordName &Name : Folder.names()) {
-      ++Result.Checked;
-      Error E = verifyFile(Folder, Name);
-      if (!E)
-        continue;
-      Damage Found{Folder.path(Name), toString(std::move(E))};
-      if (access(Found.Path.c_str(), F_OK) && errno == ENOENT)
-        continue; // It was pruned meanwhile.
-      Found.Removed =
-          Repair && Folder.writable() && !unlink(Found.Path.c_str());
-      Result.Damaged.push_back(std::move(Found));
-    }
-  }
-  sort(Result.Damaged,
-       [](const Damage &A, const Damage &B) { return A.Path < B.Path; });
-  return Result;
-}
-
 FolderStatistics statistics(const CacheFolder &Folder) {
   FolderStatistics Result;
   for (const RecordFile &File : Folder.files()) {

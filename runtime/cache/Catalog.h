@@ -1,4 +1,5 @@
-// Questions about a whole cache. Nothing here is on the path of a launch.
+// Lists a cache, and finds entries by the start of their keys. Nothing here is
+// on the path of a launch.
 
 #ifndef JITSPEC_CACHE_CATALOG_H
 #define JITSPEC_CACHE_CATALOG_H
@@ -36,22 +37,6 @@ llvm::Expected<std::optional<std::string>> completeKey(const Cache &Store,
 /// no_such_file_or_directory.
 llvm::Expected<Entry> lookUpEntry(const Cache &Store, llvm::StringRef Prefix,
                                   bool CountsAsUse = false);
-
-/// Checks the checksums of a record, and that it is what its name says.
-llvm::Error verifyRecord(const RecordName &Name, llvm::StringRef Bytes);
-
-struct Damage {
-  std::string Path, Cause;
-  bool Removed = false;
-};
-
-struct Verification {
-  uint64_t Checked = 0;
-  std::vector<Damage> Damaged;
-};
-
-/// Reads every record. \p Repair removes damaged ones from the writable folder.
-Verification verifyCache(const Cache &Store, bool Repair);
 
 struct FolderStatistics {
   uint64_t Entries = 0, Profiles = 0, Bytes = 0;

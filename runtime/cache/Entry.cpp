@@ -27,8 +27,7 @@ EntrySummary summarize(const BitcodeImage &Image, const KeyInputs &Inputs) {
                        .GPU = Request.GPU,
                        .Recipe = Request.Recipe};
   if (Request.What != Unit::Kernel) {
-    StringRef Unit = enumNames(Request.What)[static_cast<size_t>(Request.What)];
-    Summary.Name = ("(" + Unit + ")").str();
+    Summary.Name = ("(" + nameOf(Request.What) + ")").str();
   } else if (!Request.Assumed.empty()) {
     std::optional<KernelInfo> Kernel =
         expectedToOptional(Image.kernel(Request.Kernel));
@@ -41,8 +40,7 @@ EntrySummary summarize(const BitcodeImage &Image, const KeyInputs &Inputs) {
     if (!Replacement.Replaces.empty())
       Add("replaced=" + Replacement.Replaces);
   for (const Callee &Target : Request.Callees)
-    Add("callee=arg" + std::to_string(Target.Param) +
-        (Target.Offset ? "+" + std::to_string(Target.Offset) : ""));
+    Add("callee=arg" + fieldName(Target.Param, Target.Offset));
   return Summary;
 }
 

@@ -1,7 +1,7 @@
 #include "SavedKernel.h"
+#include "Cubin.h"
 #include "Errors.h"
 #include "FileIO.h"
-#include "SourceRequest.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -1,7 +1,8 @@
 #include "SourceRequest.h"
+#include "Cubin.h"
 #include "Errors.h"
+#include "SealedRecord.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/BinaryFormat/ELF.h"
 
 using namespace llvm;
 
@@ -87,47 +88,11 @@ Entry SourceRequest::emptyEntry() const {
 }
 
 std::string writeSourceRequest(const SourceRequest &Request) {
-  return seal(SourceRequestFormat, toJsonText(Request), Request.Text);
+  return sealRecord(SourceRequestFormat, Request, &SourceRequest::Text);
 }
 
 Expected<SourceRequest> readSourceRequest(StringRef Bytes) {
-  Expected<Sealed> Message = unseal(SourceRequestFormat, Bytes);
-  if (!Message)
-    return Message.takeError();
-  Expected<SourceRequest> Request = fromJsonText<SourceRequest>(Message->Head);
-  if (Request)
-    Request->Text = Message->Body;
-  return Request;
-}
-
-bool hasCubinHeader(StringRef Bytes) {
-  ELF::Elf64_Ehdr Header;
-  if (!Bytes.starts_with(ELF::ElfMagic) || Bytes.size() < sizeof(Header))
-    return false;
-  std::memcpy(&Header, Bytes.data(), sizeof(Header));
-  return Header.e_machine == ELF::EM_CUDA;
-}
-
-Expected<Arch> cubinArch(StringRef Cubin) {
-  if (!hasCubinHeader(Cubin))
-    return makeError("not a cubin");
-  ELF::Elf64_Ehdr Header;
-  std::memcpy(&Header, Cubin.data(), sizeof(Header));
-  // The driver is given no size, so it would read past a short one. The tables
-  // of sections and segments come last.
-  auto Fits = [&](uint64_t Offset, uint64_t Count, uint64_t Size) {
-    return Offset <= Cubin.size() && Count * Size <= Cubin.size() - Offset;
-  };
-  if (!Fits(Header.e_shoff, Header.e_shnum, Header.e_shentsize) ||
-      !Fits(Header.e_phoff, Header.e_phnum, Header.e_phentsize))
-    return makeError("damaged cubin: truncated");
-  unsigned SM =
-      Header.e_ident[ELF::EI_ABIVERSION] <= ELF::ELFABIVERSION_CUDA_V1
-          ? Header.e_flags & ELF::EF_CUDA_SM
-          : (Header.e_flags & ELF::EF_CUDA_SM_MASK) >> ELF::EF_CUDA_SM_OFFSET;
-  if (SM < 10)
-    return makeError("damaged cubin: it names no arch");
-  return Arch{SM};
+  return unsealRecord(SourceRequestFormat, Bytes, &SourceRequest::Text);
 }
 
 Expected<Entry> adoptCubin(const SourceRequest &Request, StringRef Cubin) {

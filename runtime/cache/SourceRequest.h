@@ -37,10 +37,6 @@ llvm::Expected<SourceRequest> readSourceRequest(llvm::StringRef Bytes);
 llvm::Expected<Entry> adoptCubin(const SourceRequest &Request,
                                  llvm::StringRef Cubin);
 
-bool hasCubinHeader(llvm::StringRef Bytes);
-/// Fails unless \p Cubin is a whole ELF file for an NVIDIA GPU.
-llvm::Expected<Arch> cubinArch(llvm::StringRef Cubin);
-
 template <class IO> void mapRecord(IO &Map, SourceHeader &H) {
   Map("name", H.Name);
   Map("text", H.Text);

@@ -45,18 +45,6 @@ Expected<Assembly> assemble(const AssemblyJob &Job, const Toolkit &Kit,
   return Assembly{.Assembler = "driver"};
 }
 
-std::vector<std::string> listAssemblers(const Toolkit &Kit) {
-  AssemblyJob Probe{".version 7.0\n.target sm_75\n.address_size 64\n"
-                    ".visible .entry probe() { ret; }\n",
-                    {.SM = 75}};
-  std::vector<std::string> Found;
-  for (AssemblerChoice Choice :
-       {AssemblerChoice::Ptxas, AssemblerChoice::NvJitLink})
-    if (auto Result = expectedToOptional(assemble(Probe, Kit, Choice)))
-      Found.push_back(Result->Assembler);
-  return Found;
-}
-
 bool needsDeviceRuntime(StringRef PTX) {
   return any_of(split(PTX, '\n'), [](StringRef Line) {
     return Line.starts_with(".extern .func") &&

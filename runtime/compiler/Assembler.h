@@ -33,9 +33,6 @@ struct Assembly {
 llvm::Expected<Assembly> assemble(const AssemblyJob &Job, const Toolkit &Kit,
                                   AssemblerChoice Choice);
 
-/// The name and version of each assembler in \p Kit that works.
-std::vector<std::string> listAssemblers(const Toolkit &Kit);
-
 /// Whether \p PTX calls the device runtime.
 bool needsDeviceRuntime(llvm::StringRef PTX);
 

@@ -12,10 +12,6 @@ llvm::Expected<Assembly> runPtxas(const AssemblyJob &Job, const Toolkit &Kit);
 llvm::Expected<Assembly> runNvJitLink(const AssemblyJob &Job,
                                       const Toolkit &Kit);
 
-inline bool isCubin(llvm::StringRef Bytes) {
-  return Bytes.starts_with("\177ELF");
-}
-
 } // namespace jitspec
 
 #endif

@@ -14,9 +14,6 @@ namespace jitspec {
 /// Fails, naming the archs that would do, unless LLVM can emit PTX for \p A.
 llvm::Error checkArch(Arch A);
 
-/// \p A if LLVM knows it, else the newest older arch whose PTX runs on it.
-llvm::Expected<Arch> nearestKnownArch(Arch A);
-
 /// The PTX ISA that \p A needs if clang's own is too old, as 90 for 9.0; else
 /// 0.
 uint32_t minimumPtxVersion(Arch A);

@@ -2,6 +2,7 @@ jitspec_library(jitspec-compiler
   SOURCES
     Assembler.cpp
     BodyBitcode.cpp
+    BodyCompiler.cpp
     BodyLibrary.cpp
     BodyLinker.cpp
     BodySource.cpp
@@ -20,7 +21,8 @@ jitspec_library(jitspec-compiler
     Recipe.cpp
     Registers.cpp
     Scratch.cpp
-    Specializer.cpp
+    Specialize.cpp
+    Stages.cpp
     Toolkit.cpp
   USES jitspec-format jitspec-passes)
 target_link_libraries(jitspec-compiler PRIVATE

@@ -67,9 +67,7 @@ Error BodyLinker::setCallees(Function &Kernel, ArrayRef<Callee> Callees) {
     return makeError(
         "the kernel does more with a function pointer than call it");
   for (const CalledPointer &Pointer : Pointers) {
-    std::string Place =
-        "argument " + std::to_string(Pointer.Param) +
-        (Pointer.Offset ? "+" + std::to_string(Pointer.Offset) : "");
+    std::string Place = "argument " + fieldName(Pointer.Param, Pointer.Offset);
     const Callee *Given = find_if(Callees, [&](const Callee &C) {
       return C.Param == Pointer.Param && C.Offset == Pointer.Offset;
     });

@@ -3,14 +3,12 @@
 
 #include "Compiler.h"
 #include "Errors.h"
+#include "InputLimits.h"
 #include <zstd.h>
 
 using namespace llvm;
 
 namespace jitspec {
-
-/// The size is read from the file, and is allocated before it can be checked.
-static constexpr uint64_t MaxBitcodeSize = 512 << 20;
 
 Expected<std::string> decompressBitcode(const BitcodeImage &Image) {
   Expected<StringRef> Compressed = Image.compressedBitcode();

@@ -60,16 +60,6 @@ Error checkArch(Arch A) {
   return makeError("unknown arch '" + A.str() + "'; LLVM knows " + Names);
 }
 
-Expected<Arch> nearestKnownArch(Arch A) {
-  std::vector<Arch> Known = knownArchs();
-  if (is_contained(Known, A))
-    return A;
-  for (Arch Older : reverse(Known))
-    if (!Older.Suffix && compilesFor(Older, A))
-      return Older;
-  return checkArch(A);
-}
-
 uint32_t minimumPtxVersion(Arch A) {
   return A.SM == 88 || A.SM == 110 ? 90 : 0;
 }

@@ -4,7 +4,7 @@
 // itself must not clash.
 
 #include "JoinPtx.h"
-#include "Assemblers.h"
+#include "Cubin.h"
 #include "PtxText.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -37,7 +37,7 @@ static void rename(std::string &Text, StringRef Name,
 
 std::optional<std::string> joinPtx(StringRef Kernel,
                                    ArrayRef<std::string> Libraries) {
-  if (any_of(Libraries, isCubin))
+  if (any_of(Libraries, hasCubinHeader))
     return std::nullopt;
   std::string Head = withoutComments(Kernel), Tail;
   StringSet<> Declared;

@@ -9,7 +9,7 @@
 #include "Hazards.h"
 #include "Isolate.h"
 #include "Optimizer.h"
-#include "Specializer.h"
+#include "Specialize.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -80,9 +80,7 @@ static Error buildKernel(DeviceTarget &Target, const BitcodeImage &Image,
   if (Request.addsCode()) {
     // What the manifest proved of the kernel's accesses no longer holds.
     Kernel->WrittenPointers.clear();
-    Kernel->Variables.clear();
-    for (const VariableInfo &V : Image.module().Variables)
-      Kernel->Variables.push_back(V.Name);
+    Kernel->Variables = Image.module().variableNames();
   }
   if (Error E = checkFacts(Request.Assumed, *Kernel, Image.module()))
     return E;

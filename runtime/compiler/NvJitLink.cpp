@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include <dlfcn.h>
 
+#include "Cubin.h"
 #include <nvJitLink.h>
 
 using namespace llvm;
@@ -80,7 +81,8 @@ static nvJitLinkResult link(const Library &L, nvJitLinkHandle Link,
   for (auto [I, Input] : enumerate(Inputs)) {
     std::string Terminated = Input.str();
     if (nvJitLinkResult Status = L.AddData(
-            Link, isCubin(Input) ? NVJITLINK_INPUT_CUBIN : NVJITLINK_INPUT_PTX,
+            Link,
+            hasCubinHeader(Input) ? NVJITLINK_INPUT_CUBIN : NVJITLINK_INPUT_PTX,
             Terminated.c_str(), Terminated.size(), I ? "library" : "kernel"))
       return Status;
   }

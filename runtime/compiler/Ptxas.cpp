@@ -1,6 +1,7 @@
 // Runs ptxas, and nvlink if there is something to link with.
 
 #include "Assemblers.h"
+#include "Cubin.h"
 #include "Errors.h"
 #include "Scratch.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,11 +35,11 @@ static Error assembleIn(const Scratch &Folder, const AssemblyJob &Job,
   for (auto [I, Input] : enumerate(Inputs)) {
     std::string Stem = I ? "library" + utostr(I) : "kernel";
     Expected<std::string> Path =
-        Folder.write(Stem + (isCubin(Input) ? ".cubin" : ".ptx"), Input);
+        Folder.write(Stem + (hasCubinHeader(Input) ? ".cubin" : ".ptx"), Input);
     if (!Path)
       return Path.takeError();
     Link.push_back(Folder.path(Links ? Stem + ".cubin" : "out.cubin"));
-    if (isCubin(Input))
+    if (hasCubinHeader(Input))
       continue;
     std::vector<std::string> Command{Kit.Ptxas,        "--gpu-name",
                                      Job.Target.str(), "--output-file",

@@ -29,13 +29,9 @@ struct Body {
   std::vector<std::string> Options;
   /// In a result of Unit::Body: the user's headers that the source included.
   std::vector<IncludedFile> Headers;
-  /// In a request for Unit::Body: see headerStamp.
+  /// In a request for Unit::Body: see cache/HeaderStamp.h.
   std::string Stamp;
 };
-
-/// Empty if the headers are as they were when \p Compiled was made. Otherwise
-/// the result is stale: ask again with this as the Stamp, and check that too.
-std::string headerStamp(const Body &Compiled);
 
 /// What a field in KernelInfo::CalledPointers points to: a function of the
 /// program, a result of Unit::Body, or, with neither, nothing.

@@ -14,6 +14,7 @@ jitspec_library(jitspec-format
     Arch.cpp
     Bodies.cpp
     BuildID.cpp
+    Cubin.cpp
     Facts.cpp
     Fatbinary.cpp
     Json.cpp
@@ -22,4 +23,5 @@ jitspec_library(jitspec-format
     Request.cpp
     Sealed.cpp
     Settings.cpp
+    ToolJob.cpp
     WorkerMessages.cpp)

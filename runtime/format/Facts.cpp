@@ -16,9 +16,7 @@ static FieldKind kindOf(const FieldFact &Fact, const KernelInfo *Kernel) {
 }
 
 static void print(raw_ostream &OS, const FieldFact &F, FieldKind Kind) {
-  OS << "arg" << F.Param;
-  if (F.Offset)
-    OS << '+' << F.Offset;
+  OS << "arg" << fieldName(F.Param, F.Offset);
   uint64_t Free = ~F.Mask & FieldFact::fullMask(F.Size);
   if (F.isExact()) {
     if (Kind == FieldKind::Float && F.Size == 4)

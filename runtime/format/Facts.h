@@ -25,6 +25,10 @@ struct Extent {
   uint32_t X = 0, Y = 0, Z = 0;
 
   bool empty() const { return !X && !Y && !Z; }
+  /// As a fact: whether it holds for a launch of that size.
+  bool admits(const Extent &Size) const {
+    return (!X || X == Size.X) && (!Y || Y == Size.Y) && (!Z || Z == Size.Z);
+  }
   auto operator<=>(const Extent &) const = default;
 };
 

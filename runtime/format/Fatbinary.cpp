@@ -1,7 +1,7 @@
 #include "Fatbinary.h"
+#include "Cubin.h"
 #include "Errors.h"
 #include "InputLimits.h"
-#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -45,28 +45,6 @@ template <class T> void append(std::string &Bytes, const T &Header) {
   Bytes.append(reinterpret_cast<const char *>(&Header), sizeof Header);
 }
 
-template <class T> T readAt(StringRef Bytes, uint64_t Offset) {
-  T Value{};
-  if (StringRef From = Bytes.substr(Offset); From.size() >= sizeof Value)
-    std::memcpy(&Value, From.data(), sizeof Value);
-  return Value;
-}
-
-/// Empty if there is none. LLVM's ELF reader is too much to link for this.
-StringRef sectionOf(StringRef Cubin, StringRef Name) {
-  auto File = readAt<ELF::Elf64_Ehdr>(Cubin, 0);
-  auto Section = [&](uint64_t Index) {
-    return readAt<ELF::Elf64_Shdr>(Cubin,
-                                   File.e_shoff + Index * File.e_shentsize);
-  };
-  StringRef Names = Cubin.substr(Section(File.e_shstrndx).sh_offset);
-  for (unsigned I = 0; File.checkMagic() && I < File.e_shnum; ++I)
-    if (ELF::Elf64_Shdr S = Section(I);
-        Names.substr(S.sh_name).split('\0').first == Name)
-      return Cubin.substr(S.sh_offset, S.sh_size);
-  return {};
-}
-
 /// The header of an image, as NVIDIA's fatbinary program writes it.
 std::string headerFor(const Image &I, size_t PaddedSize) {
   EntryHeader H{};
@@ -85,7 +63,7 @@ std::string headerFor(const Image &I, size_t PaddedSize) {
       Version.consumeInteger(10, Minor);
     Options = "";
   } else if (I.Kind == ImageKind::SASS) {
-    Minor = readAt<uint8_t>(I.Payload, ELF::EI_ABIVERSION);
+    Minor = abiVersionOf(I.Payload);
     if (!sectionOf(I.Payload, ".debug_info").empty())
       H.Flags |= FullDebugInfo;
     // From sm_100 on, the header repeats which GPUs the cubin runs on.
@@ -190,18 +168,25 @@ std::string writeFatbinary(ArrayRef<Image> Images) {
   return Bytes + Entries;
 }
 
-const Image *chooseImage(ArrayRef<Image> Images, ImageKind Kind, Arch GPU) {
-  // At one SM number, the most specific code is preferred.
-  auto Rank = [](Arch A) {
-    return std::tuple(A.SM, A.Suffix == 'a', A.Suffix == 'f');
+ImageChoice chooseImages(ArrayRef<Image> Images, Arch GPU) {
+  auto Newest = [&](ImageKind Kind, auto Fits) {
+    // At one SM number, the most specific code is preferred.
+    auto Rank = [](Arch A) {
+      return std::tuple(A.SM, A.Suffix == 'a', A.Suffix == 'f');
+    };
+    const Image *Best = nullptr;
+    for (const Image &I : Images)
+      if (I.Kind == Kind && Fits(I.Target, GPU) &&
+          (!Best || Rank(I.Target) > Rank(Best->Target)))
+        Best = &I;
+    return Best;
   };
-  auto Fits = Kind == ImageKind::SASS ? sassRunsOn : compilesFor;
-  const Image *Best = nullptr;
-  for (const Image &I : Images)
-    if (I.Kind == Kind && Fits(I.Target, GPU) &&
-        (!Best || Rank(I.Target) > Rank(Best->Target)))
-      Best = &I;
-  return Best;
+  const Image *Sass = Newest(ImageKind::SASS, sassRunsOn);
+  // A variant must come from the same source as the SASS: __CUDA_ARCH__ counts.
+  return {Sass, Newest(ImageKind::PTX, compilesFor),
+          Newest(ImageKind::Bitcode, [&](Arch Code, Arch) {
+            return Sass ? Code == Sass->Target : compilesFor(Code, GPU);
+          })};
 }
 
 } // namespace jitspec

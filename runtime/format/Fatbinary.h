@@ -34,14 +34,23 @@ bool isFatbinary(llvm::StringRef Bytes);
 /// Reads the fatbinary at the start of \p Bytes.
 llvm::Expected<Fatbinary> readFatbinary(llvm::StringRef Bytes);
 
+/// What a program gives cudart to register a fatbinary.
+struct FatbinaryWrapper {
+  static constexpr uint32_t KnownMagic = 0x466243b1;
+  uint32_t Magic = KnownMagic, Version = 1;
+  const void *Fatbinary = nullptr, *Unused = nullptr;
+};
+
 /// Reads a fatbinary in loaded memory, trusting its header for the size.
 llvm::Expected<Fatbinary> readLoadedFatbinary(const void *Start);
 
 std::string writeFatbinary(llvm::ArrayRef<Image> Images);
 
-/// The newest image of that kind that can run on \p GPU, or null.
-const Image *chooseImage(llvm::ArrayRef<Image> Images, ImageKind Kind,
-                         Arch GPU);
+/// The image of each kind that serves a GPU, or null.
+struct ImageChoice {
+  const Image *Sass = nullptr, *Ptx = nullptr, *Bitcode = nullptr;
+};
+ImageChoice chooseImages(llvm::ArrayRef<Image> Images, Arch GPU);
 
 } // namespace jitspec
 

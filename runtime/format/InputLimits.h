@@ -11,6 +11,7 @@ namespace jitspec {
 
 constexpr uint64_t MaxImagesPerFatbinary = 4096;
 constexpr uint64_t MaxBitcodeImageSize = uint64_t(256) << 20;
+constexpr uint64_t MaxBitcodeSize = uint64_t(512) << 20; ///< Decompressed.
 constexpr uint64_t MaxKernelsPerModule = 250'000;
 constexpr uint64_t MaxJsonValues = 1'000'000;
 

@@ -25,6 +25,10 @@ struct Blob {
   auto operator<=>(const Blob &) const = default;
 };
 
+template <class Enum> llvm::StringRef nameOf(Enum Value) {
+  return enumNames(Value)[static_cast<size_t>(Value)];
+}
+
 /// As llvm::json::parse, with a bound on the nesting.
 llvm::Expected<llvm::json::Value> parseJson(llvm::StringRef Text);
 
@@ -93,7 +97,7 @@ template <class T> llvm::json::Value encode(const T &Value) {
   if constexpr (std::is_arithmetic_v<T>) {
     return Value;
   } else if constexpr (std::is_enum_v<T>) {
-    return enumNames(Value)[static_cast<size_t>(Value)];
+    return nameOf(Value);
   } else if constexpr (detail::Leaf<T>) {
     return detail::encodeLeaf(Value);
   } else if constexpr (detail::IsA<T, std::vector>) {

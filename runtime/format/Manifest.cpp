@@ -27,6 +27,15 @@ ArrayRef<StringLiteral> enumNames(Hazard) {
   return Names;
 }
 
+std::string fieldName(uint32_t Param, uint32_t Offset) {
+  return std::to_string(Param) + (Offset ? "+" + std::to_string(Offset) : "");
+}
+
+std::vector<std::string> ModuleInfo::variableNames() const {
+  auto Names = map_range(Variables, std::mem_fn(&VariableInfo::Name));
+  return {Names.begin(), Names.end()};
+}
+
 const VariableInfo *ModuleInfo::findVariable(StringRef Name) const {
   auto Found = partition_point(
       Variables, [&](const VariableInfo &V) { return V.Name < Name; });
@@ -110,6 +119,10 @@ Expected<std::vector<KernelInfo>> BitcodeImage::kernels() const {
       return E;
   }
   return Kernels;
+}
+
+std::vector<KernelInfo> BitcodeImage::kernelsOrNone() const {
+  return expectedToOptional(kernels()).value_or(std::vector<KernelInfo>());
 }
 
 Expected<StringRef> BitcodeImage::compressedBitcode() const {

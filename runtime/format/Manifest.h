@@ -27,6 +27,9 @@ struct Field {
   uint32_t Weight = 0;
 };
 
+/// As people write a field: "2" for an argument, "2+8" for a part of one.
+std::string fieldName(uint32_t Param, uint32_t Offset);
+
 /// Why a kernel can run only from the home module.
 enum class Hazard : uint8_t {
   FunctionPointer, ///< Makes or calls one; they are local to a module.
@@ -104,6 +107,7 @@ struct ModuleInfo {
   std::vector<std::string> Functions;
 
   const VariableInfo *findVariable(llvm::StringRef Name) const;
+  std::vector<std::string> variableNames() const;
 };
 
 struct Manifest {
@@ -121,6 +125,8 @@ public:
   const ModuleInfo &module() const { return Module; }
   llvm::Expected<KernelInfo> kernel(llvm::StringRef Name) const;
   llvm::Expected<std::vector<KernelInfo>> kernels() const;
+  /// For the runtime, which leaves the complaint about damage to the compiler.
+  std::vector<KernelInfo> kernelsOrNone() const;
   llvm::Expected<llvm::StringRef> compressedBitcode() const;
   /// What open() needs to give this image again.
   llvm::StringRef payload() const { return Payload; }

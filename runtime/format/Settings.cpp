@@ -1,5 +1,4 @@
 #include "Settings.h"
-#include "ByteCounts.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <cstdlib>
@@ -40,7 +39,7 @@ template <Enum T> bool parse(StringRef Text, T &Result) {
   return false;
 }
 
-[[maybe_unused]] bool parse(StringRef Text, bool &Result) {
+bool parse(StringRef Text, bool &Result) {
   std::optional<bool> Value =
       StringSwitch<std::optional<bool>>(Text.trim())
           .CasesLower({"1", "on", "yes", "true"}, true)
@@ -54,7 +53,7 @@ bool parse(StringRef Text, unsigned &Result) {
   return !Text.trim().getAsInteger(10, Result);
 }
 
-[[maybe_unused]] bool parse(StringRef Text, ByteCount &Result) {
+bool parse(StringRef Text, ByteCount &Result) {
   Text = Text.trim();
   StringRef Number =
       Text.take_while([](char C) { return isDigit(C) || C == '.'; });

@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include <optional>
 #include <string>
 
 namespace jitspec {
@@ -23,6 +24,8 @@ llvm::ArrayRef<llvm::StringLiteral> enumNames(AssemblerChoice);
 struct ByteCount {
   uint64_t Bytes = 0;
 };
+
+std::optional<uint64_t> parseByteCount(llvm::StringRef Text);
 
 struct Settings {
 #define SETTING(Name, Type, Member, Default, Help) Type Member{};

@@ -1,4 +1,5 @@
 #include "WorkerMessages.h"
+#include "SealedRecord.h"
 
 using namespace llvm;
 
@@ -21,17 +22,11 @@ template <class IO> static void mapRecord(IO &Map, WorkerReply &Reply) {
 }
 
 std::string writeJob(const WorkerJob &Job) {
-  return seal(JobFormat, toJsonText(Job), Job.Image);
+  return sealRecord(JobFormat, Job, &WorkerJob::Image);
 }
 
 Expected<WorkerJob> readJob(StringRef Bytes) {
-  Expected<Sealed> Message = unseal(JobFormat, Bytes);
-  if (!Message)
-    return Message.takeError();
-  Expected<WorkerJob> Job = fromJsonText<WorkerJob>(Message->Head);
-  if (Job)
-    Job->Image = Message->Body;
-  return Job;
+  return unsealRecord(JobFormat, Bytes, &WorkerJob::Image);
 }
 
 std::string writeReply(const WorkerReply &Reply) {

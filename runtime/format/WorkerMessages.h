@@ -9,6 +9,9 @@
 
 namespace jitspec {
 
+constexpr const char *NotCached =
+    "it is not cached, and JITSPEC_NO_COMPILE is set";
+
 struct WorkerJob {
   std::vector<CompileRequest> Requests;
   /// No launch waits for it, so it should yield the CPU.

@@ -1,5 +1,6 @@
 jitspec_library(jitspec-launch
   SOURCES
+    Allocations.cpp
     Constants.cpp
     Context.cpp
     Driver.cpp
@@ -10,13 +11,16 @@ jitspec_library(jitspec-launch
     Graphs.cpp
     Guard.cpp
     Home.cpp
+    Keeper.cpp
     KernelHooks.cpp
     KernelInstance.cpp
     LaunchHooks.cpp
     Log.cpp
+    Module.cpp
     Order.cpp
     Process.cpp
     ProfileStore.cpp
+    Prototype.cpp
     RegistrationHooks.cpp
     Registry.cpp
     Replacements.cpp
@@ -32,6 +36,7 @@ jitspec_library(jitspec-launch
     TimedGraph.cpp
     Trace.cpp
     Translate.cpp
+    TunedGraph.cpp
     Variant.cpp
     WorkerProcess.cpp
   USES jitspec-cache jitspec-policy jitspec-cuda-headers Threads::Threads

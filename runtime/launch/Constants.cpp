@@ -1,6 +1,6 @@
 #include "Constants.h"
 #include "ForeignCode.h"
-#include "Registry.h"
+#include "Module.h"
 
 using namespace llvm;
 

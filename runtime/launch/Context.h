@@ -8,14 +8,6 @@
 
 namespace jitspec {
 
-/// The ID of the calling thread's context. IDs are never used again.
-inline std::optional<uint64_t> currentContextID() {
-  unsigned long long ID = 0;
-  if (driver().CtxGetId(nullptr, &ID) != CUDA_SUCCESS)
-    return std::nullopt;
-  return ID;
-}
-
 class Context {
 public:
   /// Describes the current context.

@@ -6,6 +6,7 @@
 
 #include "Arch.h"
 #include <cuda.h>
+#include <optional>
 
 namespace jitspec {
 
@@ -17,6 +18,14 @@ struct Driver {
 };
 
 const Driver &driver();
+
+/// The ID of the calling thread's context. IDs are never used again.
+inline std::optional<uint64_t> currentContextID() {
+  unsigned long long ID = 0;
+  if (driver().CtxGetId(nullptr, &ID) != CUDA_SUCCESS)
+    return std::nullopt;
+  return ID;
+}
 
 /// 0 if the driver does not say.
 int deviceAttribute(CUdevice Device, CUdevice_attribute Name);

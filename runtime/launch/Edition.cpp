@@ -13,11 +13,8 @@ namespace jitspec {
 Expected<std::shared_ptr<Edition>>
 Edition::load(const Base &From, CompileRequest Request, CompiledCode Code) {
   Trace::Span Loading(services().Timeline, "load", From.Kernel.Name);
-  std::vector<std::string> Names;
-  for (const VariableInfo &V : From.Origin.bitcode()->module().Variables)
-    Names.push_back(V.Name);
-  Expected<std::vector<uint64_t>> Addresses =
-      From.Origin.addresses(Names, From.Original.Function);
+  Expected<std::vector<uint64_t>> Addresses = From.Origin.addresses(
+      From.Origin.bitcode()->module().variableNames(), From.Original.Function);
   if (!Addresses)
     return Addresses.takeError();
 

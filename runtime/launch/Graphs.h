@@ -1,4 +1,4 @@
-// Lets the kernels of instantiated graphs gain too.
+// The program's instantiated graphs that are being tuned; see TunedGraph.h.
 
 #ifndef JITSPEC_LAUNCH_GRAPHS_H
 #define JITSPEC_LAUNCH_GRAPHS_H

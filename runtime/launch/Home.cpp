@@ -1,7 +1,7 @@
 #include "Home.h"
 #include "AddressTable.h"
 #include "Errors.h"
-#include "Registry.h"
+#include "Module.h"
 #include "Services.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -24,15 +24,9 @@ std::optional<BitcodeImage> Home::openImages() {
       }))
     return std::nullopt; // Built without the flag: it runs as it is.
 
-  const Image *Sass = chooseImage(File->Images, ImageKind::SASS, GPU);
+  auto [Sass, Ptx, Chosen] = chooseImages(File->Images, GPU);
   SassFits = Sass != nullptr;
-  PtxFits = chooseImage(File->Images, ImageKind::PTX, GPU) != nullptr;
-  // A variant must come from the same source as the SASS: __CUDA_ARCH__ counts.
-  if (Sass)
-    erase_if(File->Images, [Same = Sass->Target](const Image &I) {
-      return I.Target != Same;
-    });
-  const Image *Chosen = chooseImage(File->Images, ImageKind::Bitcode, GPU);
+  PtxFits = Ptx != nullptr;
   if (!Chosen) {
     if (!SassFits)
       warn("none of the program's images is for this GPU or an older one",
@@ -98,8 +92,7 @@ const StandIn *Home::settle(Unit What, std::shared_ptr<Order> Placed) {
 
   HoldsAllKernels = What == Unit::Module;
   std::vector<std::string> Names;
-  for (KernelInfo &K : expectedToOptional(Bitcode->kernels())
-                           .value_or(std::vector<KernelInfo>()))
+  for (KernelInfo &K : Bitcode->kernelsOrNone())
     if (HoldsAllKernels || !K.Hazards.empty())
       Names.push_back(std::move(K.Name));
   StringMap<void **> Managed;

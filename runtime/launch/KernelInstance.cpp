@@ -58,9 +58,7 @@ bool KernelInstance::chooseDefinition() {
 
 std::string KernelInstance::obstacle() const {
   if (!Info->Hazards.empty())
-    return "it is tied to its module: " +
-           enumNames(Hazard())[static_cast<size_t>(Info->Hazards.front())]
-               .str();
+    return "it is tied to its module: " + nameOf(Info->Hazards.front()).str();
   // Which of several definitions cudart runs is its own affair.
   auto Differs = [&](const Registry::Definition &D) {
     Home &Other = D.Owner->home(Where.GPU);

@@ -81,7 +81,7 @@ std::shared_ptr<Order> Order::place(const BitcodeImage &Image,
   }
 
   if (Job.Requests.empty() || (S.Config.NoCompile && S.Config.Remote.empty())) {
-    Self->receive("", "it is not cached, and JITSPEC_NO_COMPILE is set");
+    Self->receive("", NotCached);
     return Self;
   }
   ++RunningWorkers;

@@ -34,10 +34,7 @@ public:
 private:
   const Cudart &Runtime;
   std::string Fatbinary;
-  struct {
-    uint32_t Magic = 0x466243b1, Version = 1;
-    const void *Fatbinary = nullptr, *Unused = nullptr;
-  } Wrapper;
+  FatbinaryWrapper Wrapper;
   void **Handle;
   llvm::StringMap<const void *> Symbols;
 };

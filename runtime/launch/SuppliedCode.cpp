@@ -1,5 +1,6 @@
 #include "SuppliedCode.h"
 #include "Errors.h"
+#include "HeaderStamp.h"
 #include "Order.h"
 
 using namespace llvm;

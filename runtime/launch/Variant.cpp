@@ -10,45 +10,6 @@ static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
                       CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
               "launch attributes are passed to the driver as they are");
 
-bool Prototype::load(const Cudart &Runtime, const void *Handle, int SMs) {
-  if (Runtime.GetFuncBySymbol(&Function, Handle) != cudaSuccess)
-    return false;
-  driver().FuncLoad(Function);
-  driver().FuncGetAttribute(&MaxThreads,
-                            CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Function);
-  Multiprocessors = SMs;
-  return true;
-}
-
-bool Prototype::allows(const Launch &L) const {
-  auto Within = [](uint32_t Size, uint32_t Limit) { return Size - 1 < Limit; };
-  return Within(L.Block.X, 1024) && Within(L.Block.Y, 1024) &&
-         Within(L.Block.Z, 64) && Within(L.Grid.X, INT32_MAX) &&
-         Within(L.Grid.Y, 65535) && Within(L.Grid.Z, 65535) &&
-         L.threads() <= uint64_t(MaxThreads) && L.SharedBytes <= INT32_MAX;
-}
-
-bool Prototype::copyTo(CUfunction Other) const {
-  const Driver &D = driver();
-  for (CUfunction_attribute Name :
-       {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-        CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
-        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
-        CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
-        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
-        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
-        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH}) {
-    int Wanted = 0, Present = 0;
-    if (D.FuncGetAttribute(&Wanted, Name, Function) == CUDA_SUCCESS &&
-        D.FuncGetAttribute(&Present, Name, Other) == CUDA_SUCCESS &&
-        Wanted != Present &&
-        D.FuncSetAttribute(Other, Name, Wanted) != CUDA_SUCCESS)
-      return false;
-  }
-  return Other == Function || Epoch == 1 ||
-         D.FuncSetCacheConfig(Other, CacheConfig) == CUDA_SUCCESS;
-}
-
 Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
                                                  CompiledCode Code,
                                                  const CompileRequest &Request,
@@ -119,8 +80,7 @@ bool Variant::accepts(const Launch &L) {
 bool Variant::launch(const Launch &L) {
   if (!accepts(L))
     return false;
-  Extent Grid =
-      Merge.Factor > 1 ? grid(L) : L.Grid; // Spares most launches a division.
+  Extent Grid = grid(L);
   CUlaunchConfig Config{
       Grid.X,
       Grid.Y,

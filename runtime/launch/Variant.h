@@ -6,29 +6,11 @@
 #ifndef JITSPEC_LAUNCH_VARIANT_H
 #define JITSPEC_LAUNCH_VARIANT_H
 
-#include "Driver.h"
-#include "Launch.h"
+#include "Prototype.h"
 #include "Recipes.h"
 #include "Request.h"
-#include <atomic>
 
 namespace jitspec {
-
-/// What the program has asked of a kernel, which its variants must follow.
-struct Prototype {
-  CUfunction Function = nullptr;
-  int MaxThreads = 0, Multiprocessors = 0;
-  bool MayWait = true;             ///< See KernelInfo.
-  std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.
-  std::atomic<CUfunc_cache> CacheConfig = CU_FUNC_CACHE_PREFER_NONE;
-
-  /// Loads the kernel that cudart knows as \p Handle.
-  bool load(const Cudart &Runtime, const void *Handle, int SMs);
-  /// Whether a launch has a geometry that the kernel can take.
-  bool allows(const Launch &L) const;
-  /// Gives \p Other the same attributes.
-  bool copyTo(CUfunction Other) const;
-};
 
 class Variant {
 public:
@@ -49,7 +31,9 @@ public:
   void unload();
 
   /// The grid with which its function does the work of \p L.
-  Extent grid(const Launch &L) const { return Merge.shrink(L.Grid); }
+  Extent grid(const Launch &L) const {
+    return Merge.Factor > 1 ? Merge.shrink(L.Grid) : L.Grid;
+  }
   CUfunction function() const { return Function; }
   const std::string &key() const { return Key; }
 

@@ -1,54 +1,28 @@
-// A child that calls exec always signals its parent, and an orphan signals a
-// subreaper. So a keeper stands in between: a clone with no exit signal that
-// never calls exec, and that starts, times and reaps the worker. It borrows the
-// memory of a thread of ours, which sleeps until it ends, and dies with it.
-
 #include "WorkerProcess.h"
 #include "FileIO.h"
+#include "Keeper.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <csignal>
-#include <fcntl.h>
 #include <future>
 #include <link.h>
-#include <linux/futex.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
 
-// Sanitizers intercept clone() as if it were fork().
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
-extern "C" int __clone(int (*)(void *), void *Stack, int Flags, void *, ...);
-
-/// For code that shares a thread's memory and so may only make system calls.
-#define BARE __attribute__((no_sanitize("address", "thread", "undefined")))
-
 namespace jitspec {
 namespace {
 
-constexpr size_t StackSize = 32 << 10;
-constexpr long KernelSigsetSize = 8;
-
-struct Spawn {
-  std::string Path;
-  std::vector<std::string> Environment;
-  std::vector<char *> EnvironmentPointers;
-  std::array<char *, 2> Arguments{};
-  int Input = -1, Output = -1;
-  long Seconds = 0;
+struct Spawn : KeptProcess {
+  std::string File;
+  std::vector<std::string> Variables;
+  std::vector<char *> VariablePointers;
+  std::array<char *, 2> Words{};
   std::function<void(WorkerOutput)> Done;
-
-  int Started = 0; ///< A futex.
-  int StartError = 0, Status = 0;
-  bool TimedOut = false;
-  alignas(64) char KeeperStack[StackSize], WorkerStack[StackSize];
 
   ~Spawn() {
     for (int FD : {Input, Output})
@@ -57,81 +31,9 @@ struct Spawn {
   }
 };
 
-// What the keeper and the worker need, free of instrumented library code.
-struct BareSpawn {
-  Spawn *State;
-  const char *Path;
-  char *const *Arguments, *const *Environment;
-};
-
-BARE void announceStart(Spawn &S) {
-  __atomic_store_n(&S.Started, 1, __ATOMIC_RELEASE);
-  syscall(SYS_futex, &S.Started, FUTEX_WAKE_PRIVATE, 1);
-}
-
-BARE int becomeWorker(void *Argument) {
-  auto &B = *static_cast<BareSpawn *>(Argument);
-  syscall(SYS_setsid);
-  // The keeper cannot enforce the timeout once the program has gone.
-  auto Seconds = static_cast<rlim_t>(B.State->Seconds);
-  rlimit Limit{Seconds, Seconds};
-  syscall(SYS_prlimit64, 0, RLIMIT_CPU, &Limit, nullptr);
-  uint64_t NoSignals = 0;
-  syscall(SYS_rt_sigprocmask, SIG_SETMASK, &NoSignals, nullptr,
-          KernelSigsetSize);
-  syscall(SYS_execve, B.Path, B.Arguments, B.Environment);
-  B.State->StartError = errno;
-  return 127;
-}
-
-BARE void keepOnlyOurDescriptors(const Spawn &S) {
-  long Input = syscall(SYS_fcntl, S.Input, F_DUPFD, 3);
-  long Output = syscall(SYS_fcntl, S.Output, F_DUPFD, 3);
-  syscall(SYS_dup3, Input, 0, 0);
-  syscall(SYS_dup3, Output, 1, 0);
-  syscall(SYS_close, 2);
-  syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
-  if (syscall(SYS_close_range, 3, ~0U, 0) == 0)
-    return;
-  rlimit Limit{1024, 1024};
-  syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &Limit);
-  for (rlim_t FD = 3; FD < Limit.rlim_cur && FD < 65536; ++FD)
-    syscall(SYS_close, FD);
-}
-
-BARE int keep(void *Argument) {
-  Spawn &S = *static_cast<BareSpawn *>(Argument)->State;
-  syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
-  static constexpr uint64_t DefaultAction[4] = {};
-  for (int Signal = 1; Signal < NSIG; ++Signal)
-    syscall(SYS_rt_sigaction, Signal, DefaultAction, nullptr, KernelSigsetSize);
-  keepOnlyOurDescriptors(S);
-
-  int Worker = __clone(becomeWorker, S.WorkerStack + StackSize,
-                       CLONE_VM | CLONE_VFORK | SIGCHLD, Argument);
-  if (Worker < 0) {
-    S.StartError = errno;
-    return 0;
-  }
-  announceStart(S);
-  uint64_t ChildSignal = uint64_t(1) << (SIGCHLD - 1);
-  timespec Timeout{S.Seconds, 0};
-  while (syscall(SYS_wait4, Worker, &S.Status, WNOHANG, nullptr) == 0)
-    if (syscall(SYS_rt_sigtimedwait, &ChildSignal, nullptr, &Timeout,
-                KernelSigsetSize) < 0 &&
-        errno == EAGAIN) {
-      S.TimedOut = true;
-      syscall(SYS_kill, -Worker, SIGKILL);
-    }
-  // An assembler may have outlived a worker that was killed.
-  if (S.Status != 0)
-    syscall(SYS_kill, -Worker, SIGKILL);
-  return 0;
-}
-
 std::string explain(const Spawn &S) {
   if (S.StartError)
-    return "cannot run " + S.Path + ": " + sys::StrError(S.StartError);
+    return "cannot run " + S.File + ": " + sys::StrError(S.StartError);
   if (S.TimedOut)
     return "the worker gave no result within " + std::to_string(S.Seconds) +
            " s";
@@ -161,15 +63,7 @@ void *supervise(void *Argument) {
   std::unique_ptr<std::shared_ptr<Spawn>> Owner(
       static_cast<std::shared_ptr<Spawn> *>(Argument));
   Spawn &S = **Owner;
-  BareSpawn Bare{&S, S.Path.c_str(), S.Arguments.data(),
-                 S.EnvironmentPointers.data()};
-  int Keeper =
-      __clone(keep, S.KeeperStack + StackSize, CLONE_VM | CLONE_VFORK, &Bare);
-  if (Keeper < 0)
-    S.StartError = errno;
-  else
-    syscall(SYS_wait4, Keeper, nullptr, __WCLONE, nullptr);
-  announceStart(S);
+  S.run();
   S.Done({readAll(S.Output), explain(S)});
   return nullptr;
 }
@@ -228,18 +122,20 @@ void startWorker(const Settings &Config, StringRef Job, size_t Compiles,
                  std::function<void(WorkerOutput)> Done) {
   scope_exit RestoreErrno([Before = errno] { errno = Before; });
   auto S = std::make_shared<Spawn>();
-  S->Path = workerPath(Config);
-  S->Arguments[0] = S->Path.data();
+  S->File = workerPath(Config);
+  S->Path = S->Words[0] = S->File.data();
+  S->Arguments = S->Words.data();
   S->Seconds =
       static_cast<long>(std::max(Config.CompileTimeout, 1U) * Compiles);
   S->Done = std::move(Done);
   // What is preloaded is meant for the program: a profiler, say.
   for (char **Entry = environ; Entry && *Entry; ++Entry)
     if (!StringRef(*Entry).starts_with("LD_PRELOAD="))
-      S->Environment.emplace_back(*Entry);
-  for (std::string &Entry : S->Environment)
-    S->EnvironmentPointers.push_back(Entry.data());
-  S->EnvironmentPointers.push_back(nullptr);
+      S->Variables.emplace_back(*Entry);
+  for (std::string &Entry : S->Variables)
+    S->VariablePointers.push_back(Entry.data());
+  S->VariablePointers.push_back(nullptr);
+  S->Environment = S->VariablePointers.data();
 
   S->Input = memfd_create("jitspec-job", MFD_CLOEXEC);
   S->Output = memfd_create("jitspec-replies", MFD_CLOEXEC);
@@ -249,14 +145,13 @@ void startWorker(const Settings &Config, StringRef Job, size_t Compiles,
     S->StartError = Error ? Error : EIO;
     return S->Done({"", explain(*S)});
   }
-  while (!__atomic_load_n(&S->Started, __ATOMIC_ACQUIRE))
-    syscall(SYS_futex, &S->Started, FUTEX_WAIT_PRIVATE, 0, nullptr);
+  S->awaitStart();
 }
 
-WorkerOutput runWorker(const Settings &Config, StringRef Job) {
+WorkerOutput runWorker(const Settings &Config, StringRef Job, size_t Compiles) {
   auto Result = std::make_shared<std::promise<WorkerOutput>>();
   std::future<WorkerOutput> Future = Result->get_future();
-  startWorker(Config, Job, 1, [Result](WorkerOutput Output) {
+  startWorker(Config, Job, Compiles, [Result](WorkerOutput Output) {
     Result->set_value(std::move(Output));
   });
   return Future.get();

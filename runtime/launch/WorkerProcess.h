@@ -20,7 +20,9 @@ struct WorkerOutput {
 void startWorker(const Settings &Config, llvm::StringRef Job, size_t Compiles,
                  std::function<void(WorkerOutput)> Done);
 
-WorkerOutput runWorker(const Settings &Config, llvm::StringRef Job);
+/// The same, and waits for its end.
+WorkerOutput runWorker(const Settings &Config, llvm::StringRef Job,
+                       size_t Compiles);
 
 /// Where the worker is expected.
 std::string workerPath(const Settings &Config);

@@ -1,6 +1,7 @@
 #include "EntryMakers.h"
 #include "Assembler.h"
 #include "Compiler.h"
+#include "Cubin.h"
 #include "Errors.h"
 #include "NvrtcLibrary.h"
 #include "Replies.h"
@@ -16,11 +17,8 @@ static Expected<KernelInterface> interfaceOf(const BitcodeImage &Image,
   if (!Kernel)
     return Kernel.takeError();
   KernelInterface Interface{std::move(*Kernel)};
-  if (Request.addsCode()) {
-    Interface.Kernel.Variables.clear();
-    for (const VariableInfo &Variable : Image.module().Variables)
-      Interface.Kernel.Variables.push_back(Variable.Name);
-  }
+  if (Request.addsCode())
+    Interface.Kernel.Variables = Image.module().variableNames();
   for (const std::string &Used : Interface.Kernel.Variables) {
     const VariableInfo *Variable = Image.module().findVariable(Used);
     if (!Variable)
@@ -30,6 +28,7 @@ static Expected<KernelInterface> interfaceOf(const BitcodeImage &Image,
   return Interface;
 }
 
+/// LLVM's printArg would leave backquotes for the shell to run.
 static std::string quoteForShell(const std::string &Word) {
   std::string Quoted = "'";
   for (char C : Word)

@@ -1,6 +1,7 @@
 #include "Supplier.h"
 #include "Errors.h"
 #include "Heartbeat.h"
+#include "WorkerMessages.h"
 #include "llvm/ADT/ScopeExit.h"
 #include <deque>
 #include <unistd.h>
@@ -64,7 +65,7 @@ Expected<Supply> Supplier::fetchOrMake(const std::string &Key, Maker Make) {
     return Supply{std::move(*Found), "remote"};
   }
   if (Config.NoCompile)
-    return makeError("it is not cached, and JITSPEC_NO_COMPILE is set");
+    return makeError(NotCached);
 
   Heartbeat Alive(Patience / BeatsPerPatience, [&] { Remote.renewClaim(Key); });
   Expected<Entry> Made = makeInSlot(Make);

@@ -2,6 +2,7 @@
 #define JITSPEC_TEST_CACHEFIXTURE_H
 
 #include "Catalog.h"
+#include "Verification.h"
 #include "llvm/Support/FileSystem.h"
 #include "gtest/gtest.h"
 #include <fcntl.h>

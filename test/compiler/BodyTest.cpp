@@ -1,4 +1,5 @@
 #include "Assembler.h"
+#include "HeaderStamp.h"
 #include "TestImage.h"
 #include "llvm/Support/FileSystem.h"
 #include <fstream>

@@ -1,1 +1,1 @@
-jitspec_unittest(Compiler USES jitspec-compiler LLVM)
+jitspec_unittest(Compiler USES jitspec-cache jitspec-compiler LLVM)

@@ -61,7 +61,6 @@ TEST(Compiler, AnArchThatNoAssemblerKnowsIsLeftToTheDriver) {
   EXPECT_THAT(Test.compile({.GPU = {.SM = 200}}).Cubin, failsWith("sm_200"));
   EXPECT_THAT(Test.ptx({.GPU = {.SM = 75}}), failsWith("cannot run on sm_75"));
   EXPECT_THAT(toString(checkArch({.SM = 200})), HasSubstr("unknown arch"));
-  EXPECT_EQ(cantFail(nearestKnownArch({.SM = 200})), Arch{.SM = 121});
 }
 
 TEST(Compiler, FactsMustFitTheKernel) {
@@ -191,5 +190,4 @@ TEST(Compiler, KeepsTheFilesOfEachStage) {
 TEST(Toolkit, OneThatIsNamedMustExist) {
   EXPECT_THAT(toString(Toolkit::find("/nonexistent").takeError()),
               HasSubstr("is not a CUDA toolkit"));
-  EXPECT_EQ(listAssemblers(cantFail(Toolkit::find())).size(), 2U);
 }

@@ -28,7 +28,10 @@ TEST(Fatbinary, ChoosesImagesByCudasRules) {
       Images.push_back({Kind, arch(Name), "x"});
     std::string Bytes = writeFatbinary(Images);
     Fatbinary Read = cantFail(readFatbinary(Bytes));
-    const Image *Chosen = chooseImage(Read.Images, Kind, arch(GPU));
+    auto [Sass, Ptx, Bitcode] = chooseImages(Read.Images, arch(GPU));
+    const Image *Chosen = Kind == ImageKind::SASS  ? Sass
+                          : Kind == ImageKind::PTX ? Ptx
+                                                   : Bitcode;
     return Chosen ? Chosen->Target.str() : "none";
   };
   EXPECT_EQ(Choose(ImageKind::SASS, "75"), "none");

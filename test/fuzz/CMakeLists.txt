@@ -8,14 +8,15 @@ add_executable(jitspec-fuzz
   ${Runtime}/cache/Entry.cpp
   ${Runtime}/cache/SavedKernel.cpp
   ${Runtime}/cache/SourceRequest.cpp
-  ${Runtime}/cache/ToolJob.cpp
   ${Runtime}/format/Arch.cpp
+  ${Runtime}/format/Cubin.cpp
   ${Runtime}/format/Facts.cpp
   ${Runtime}/format/Fatbinary.cpp
   ${Runtime}/format/Json.cpp
   ${Runtime}/format/Manifest.cpp
   ${Runtime}/format/Sealed.cpp
   ${Runtime}/format/Settings.cpp
+  ${Runtime}/format/ToolJob.cpp
   ${Runtime}/format/WorkerMessages.cpp
   ${Runtime}/policy/Profile.cpp
   ${Runtime}/worker/RemoteAddress.cpp)

@@ -29,7 +29,7 @@ static Rewritten fatbinary(StringRef Bytes) {
   if (!File)
     return std::nullopt;
   for (Image &I : File->Images) {
-    chooseImage(File->Images, I.Kind, I.Target);
+    chooseImages(File->Images, I.Target);
     I.Payload = I.Payload.rtrim('\0');
   }
   return writeFatbinary(File->Images);

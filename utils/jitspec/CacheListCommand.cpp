@@ -1,6 +1,7 @@
 // jitspec cache list: one line per entry.
 
 #include "EntryFilter.h"
+#include "KernelNames.h"
 #include "Text.h"
 #include "llvm/Support/Format.h"
 

@@ -1,7 +1,6 @@
 // jitspec cache prune and clear: remove entries and profiles from the writable
 // folder, and nothing else.
 
-#include "ByteCounts.h"
 #include "Command.h"
 #include "Eviction.h"
 #include "Text.h"

@@ -2,6 +2,7 @@
 
 #include "Catalog.h"
 #include "Command.h"
+#include "KernelNames.h"
 #include "Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

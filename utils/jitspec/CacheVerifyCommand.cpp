@@ -1,8 +1,8 @@
 // jitspec cache verify: reads every entry and profile against its checksums.
 
-#include "Catalog.h"
 #include "Command.h"
 #include "Text.h"
+#include "Verification.h"
 
 using namespace llvm;
 using namespace jitspec;

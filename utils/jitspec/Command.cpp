@@ -18,6 +18,13 @@ Expected<Client> Session::client() const {
   return Tools;
 }
 
+Expected<std::vector<Profile>> Session::profiles() const {
+  Expected<Client> Tools = client();
+  if (!Tools)
+    return Tools.takeError();
+  return profilesIn(Tools->cache(), warn);
+}
+
 void Session::printJson(const json::Value &Value) const {
   json::OStream(Out, /*IndentSize=*/2).value(Value);
   Out << '\n';

@@ -12,6 +12,7 @@
 
 #include "Client.h"
 #include "Errors.h"
+#include "ProfileReader.h"
 #include "llvm/Support/CommandLine.h"
 
 namespace jitspec {
@@ -24,6 +25,8 @@ struct Session {
 
   /// The cache and the workers. Fails if a cache folder cannot be trusted.
   llvm::Expected<Client> client() const;
+  /// Leaves out, with a warning, those that cannot be read.
+  llvm::Expected<std::vector<Profile>> profiles() const;
   void printJson(const llvm::json::Value &Value) const;
 };
 

@@ -3,6 +3,7 @@
 
 #include "Catalog.h"
 #include "Command.h"
+#include "Driver.h"
 #include "RemoteCache.h"
 #include "Text.h"
 #include "Toolkit.h"
@@ -13,8 +14,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include <cuda.h>
-#include <dlfcn.h>
 
 using namespace llvm;
 using namespace jitspec;
@@ -114,16 +113,13 @@ static void checkToolkit(const Settings &Config, Findings &Found) {
   Check("NVRTC", Kit->Nvrtc, false);
 }
 
-static void checkDriver(Findings &Found) {
-  void *Driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+static void checkDevices(Findings &Found) {
+  const Driver &D = driver();
   constexpr const char *Remedy =
       "To run programs, install NVIDIA's driver 580 "
       "or newer. Building and `jitspec warm` need none.";
-#define CALL(Name, ...)                                                        \
-  (dlsym(Driver, #Name) && reinterpret_cast<decltype(&(Name))>(dlsym(          \
-                               Driver, #Name))(__VA_ARGS__) == CUDA_SUCCESS)
   int Version = 0, Count = 0;
-  if (!Driver || !CALL(cuDriverGetVersion, &Version)) {
+  if (D.DriverGetVersion(&Version)) {
     Found.push_back({"driver", "absent", "libcuda.so.1 was not found", Remedy});
     Found.push_back({"GPU", "absent", "none can be seen without a driver"});
     return;
@@ -133,24 +129,16 @@ static void checkDriver(Findings &Found) {
   bool Recent = Version / 1000 >= CUDA_VERSION / 1000;
   Found.push_back(
       {"driver", Recent ? "ok" : "problem", Detail, Recent ? "" : Remedy});
-  if (!CALL(cuInit, 0) || !CALL(cuDeviceGetCount, &Count) || !Count)
+  if (D.Init(0) || D.DeviceGetCount(&Count) || !Count)
     Found.push_back({"GPU", "absent", "the driver sees none",
                      "Check nvidia-smi and CUDA_VISIBLE_DEVICES."});
   for (int Index = 0; Index < Count; ++Index) {
     CUdevice Device;
     char Name[256] = {};
-    int Major = 0, Minor = 0;
-    if (CALL(cuDeviceGet, &Device, Index) &&
-        CALL(cuDeviceGetName, Name, sizeof(Name) - 1, Device) &&
-        CALL(cuDeviceGetAttribute, &Major,
-             CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, Device) &&
-        CALL(cuDeviceGetAttribute, &Minor,
-             CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, Device))
-      Found.push_back(
-          {"GPU", "ok",
-           formatv("{0}, sm_{1}{2}", StringRef(Name), Major, Minor)});
+    if (!D.DeviceGet(&Device, Index) &&
+        !D.DeviceGetName(Name, sizeof(Name) - 1, Device))
+      Found.push_back({"GPU", "ok", Name + (", " + deviceArch(Device).str())});
   }
-#undef CALL
 }
 
 static Finding checkFolder(const CacheFolder &Folder) {
@@ -195,7 +183,7 @@ static Expected<ExitStatus> run(Session &S) {
   Findings Found;
   checkOwnParts(S.Config, Found);
   checkToolkit(S.Config, Found);
-  checkDriver(Found);
+  checkDevices(Found);
   checkCache(S.Config, Found);
 
   json::Array Records;

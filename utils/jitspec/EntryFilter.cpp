@@ -1,5 +1,5 @@
 #include "EntryFilter.h"
-#include "Text.h"
+#include "KernelNames.h"
 
 using namespace llvm;
 

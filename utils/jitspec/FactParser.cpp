@@ -1,5 +1,6 @@
 #include "FactParser.h"
 #include "Command.h"
+#include "KernelNames.h"
 #include "Text.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"

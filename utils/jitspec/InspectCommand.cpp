@@ -2,6 +2,7 @@
 // its kernels.
 
 #include "Command.h"
+#include "KernelNames.h"
 #include "ProgramFile.h"
 #include "SavedKernel.h"
 #include "Text.h"
@@ -23,9 +24,7 @@ template <class T> static std::string namesOf(const std::vector<T> &Values) {
 }
 
 static void printField(raw_ostream &OS, const Field &F) {
-  std::string Name = "arg" + std::to_string(F.Param);
-  if (F.Offset)
-    Name += "+" + std::to_string(F.Offset);
+  std::string Name = "arg" + fieldName(F.Param, F.Offset);
   std::string Type = nameOf(F.Kind).str();
   if (F.Kind == FieldKind::Integer || F.Kind == FieldKind::Float)
     Type += std::to_string(F.Size * 8);

@@ -1,5 +1,6 @@
 #include "KernelChoice.h"
 #include "Errors.h"
+#include "KernelNames.h"
 #include "Text.h"
 
 using namespace llvm;
@@ -19,8 +20,7 @@ candidates(const ProgramFile &Program, const CompileRequest &Request,
   for (auto [Index, Module] : enumerate(Program.modules())) {
     if (ModuleIndex && Index != ModuleIndex)
       continue;
-    const Image *Bitcode =
-        chooseImage(Module.Images, ImageKind::Bitcode, Request.GPU);
+    const Image *Bitcode = chooseImages(Module.Images, Request.GPU).Bitcode;
     for (const Image &I : Module.Images)
       if (I.Kind == ImageKind::Bitcode && !is_contained(Unfit, I.Target.str()))
         Unfit.push_back(I.Target.str());

@@ -1,4 +1,5 @@
 #include "PlanOptions.h"
+#include "KernelNames.h"
 #include "Text.h"
 
 using namespace llvm;

@@ -2,7 +2,6 @@
 // rest was not.
 
 #include "Command.h"
-#include "Profiles.h"
 #include "Race.h"
 #include "Text.h"
 #include "llvm/Demangle/Demangle.h"
@@ -108,7 +107,7 @@ static void print(raw_ostream &OS, const Profile &P) {
 }
 
 static Expected<ExitStatus> run(Session &S) {
-  Expected<std::vector<Profile>> Profiles = loadProfiles(S);
+  Expected<std::vector<Profile>> Profiles = S.profiles();
   if (!Profiles)
     return Profiles.takeError();
   erase_if(*Profiles, [](const Profile &P) {

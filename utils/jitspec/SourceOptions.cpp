@@ -1,4 +1,5 @@
 #include "SourceOptions.h"
+#include "Cubin.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 

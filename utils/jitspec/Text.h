@@ -15,19 +15,8 @@ std::string printable(llvm::StringRef Text);
 /// As printable, but keeps line breaks and tabs.
 std::string printableLines(llvm::StringRef Text);
 
-/// The demangled name, or the symbol itself.
-std::string plainName(llvm::StringRef Symbol);
-
-/// Whether \p Name is the symbol, its signature, or its name with or without
-/// template arguments and namespaces.
-bool namesKernel(llvm::StringRef Name, llvm::StringRef Symbol);
-
 /// "2026-01-31T12:00:00Z".
 std::string formatTime(int64_t SecondsSince1970);
-
-template <class Enum> llvm::StringRef nameOf(Enum Value) {
-  return enumNames(Value)[static_cast<size_t>(Value)];
-}
 
 /// "a, b, c and 40 more".
 std::string listSome(llvm::ArrayRef<std::string> Items);

@@ -1,7 +1,6 @@
 // jitspec tune: reruns a program until every hot kernel is decided.
 
 #include "Command.h"
-#include "Profiles.h"
 #include "Text.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Program.h"
@@ -81,11 +80,11 @@ static Expected<ExitStatus> run(Session &S) {
     setenv("JITSPEC_POLICY", "adaptive", /*replace=*/1);
   setenv("JITSPEC_WAIT", "1", /*replace=*/1);
 
-  Expected<std::vector<Profile>> Before = loadProfiles(S);
+  Expected<std::vector<Profile>> Before = S.profiles();
   for (unsigned Run = 1; Before && Run <= MaxRuns; ++Run) {
     if (Error E = runOnce(*Program))
       return E;
-    Expected<std::vector<Profile>> After = loadProfiles(S);
+    Expected<std::vector<Profile>> After = S.profiles();
     if (!After)
       return After.takeError();
     Progress Now = compare(*Before, *After);

@@ -1,5 +1,5 @@
 #include "ToolJob.h"
-#include "Sealed.h"
+#include "SealedRecord.h"
 
 using namespace llvm;
 
@@ -25,17 +25,11 @@ bool isToolJob(StringRef Bytes) {
 }
 
 std::string writeToolJob(const ToolJob &Job) {
-  return seal(ToolJobFormat, toJsonText(Job), Job.Body);
+  return sealRecord(ToolJobFormat, Job, &ToolJob::Body);
 }
 
 Expected<ToolJob> readToolJob(StringRef Bytes) {
-  Expected<Sealed> Message = unseal(ToolJobFormat, Bytes);
-  if (!Message)
-    return Message.takeError();
-  Expected<ToolJob> Job = fromJsonText<ToolJob>(Message->Head);
-  if (Job)
-    Job->Body = Message->Body;
-  return Job;
+  return unsealRecord(ToolJobFormat, Bytes, &ToolJob::Body);
 }
 
 } // namespace jitspec

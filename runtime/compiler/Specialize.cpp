@@ -4,7 +4,7 @@
 // come to light only as the kernel is inlined and unrolled, so they are folded
 // from within the pipeline.
 
-#include "Specializer.h"
+#include "Specialize.h"
 #include "ApplyFacts.h"
 #include "DeviceModule.h"
 #include "DeviceTarget.h"

@@ -2,8 +2,8 @@
 // a compiler, so each starts quickly and survives one that crashes. The replies
 // are those of WorkerMessages.h.
 
-#ifndef JITSPEC_CACHE_TOOLJOB_H
-#define JITSPEC_CACHE_TOOLJOB_H
+#ifndef JITSPEC_FORMAT_TOOLJOB_H
+#define JITSPEC_FORMAT_TOOLJOB_H
 
 #include "Json.h"
 #include "Settings.h"

@@ -1,7 +1,7 @@
 // Optimizes an isolated kernel under facts, as a recipe says.
 
-#ifndef JITSPEC_COMPILER_SPECIALIZER_H
-#define JITSPEC_COMPILER_SPECIALIZER_H
+#ifndef JITSPEC_COMPILER_SPECIALIZE_H
+#define JITSPEC_COMPILER_SPECIALIZE_H
 
 #include "Request.h"
 

@@ -1,0 +1,71 @@
+#include "Allocations.h"
+#include "Driver.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+namespace {
+
+constexpr size_t MaxDistinctPointers = 16;
+
+/// The allocations that a pointer may belong to.
+struct Owners {
+  uint64_t At = 0, Before = 0;
+
+  bool overlaps(const Owners &Other) const {
+    auto Has = [&](uint64_t ID) {
+      return ID && (ID == Other.At || ID == Other.Before);
+    };
+    return Has(At) || Has(Before);
+  }
+};
+
+struct Allocation {
+  uint64_t ID = 0;
+  CUdeviceptr Start = 0;
+  int IsPlain = 0; ///< From cudaMalloc, so mapped at this address only.
+};
+
+Allocation findAllocation(CUdeviceptr Address) {
+  Allocation A;
+  CUpointer_attribute Names[] = {
+      CU_POINTER_ATTRIBUTE_BUFFER_ID, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+      CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE};
+  void *Values[] = {&A.ID, &A.Start, &A.IsPlain};
+  if (driver().PointerGetAttributes(3, Names, Values, Address) != CUDA_SUCCESS)
+    return {};
+  return A;
+}
+
+std::optional<Owners> findOwners(CUdeviceptr Pointer) {
+  if (!Pointer)
+    return Owners();
+  Allocation A = findAllocation(Pointer);
+  if (!A.ID || !A.IsPlain)
+    return std::nullopt;
+  // The start of one allocation may also be the end of its neighbour.
+  return Owners{A.ID, Pointer == A.Start ? findAllocation(Pointer - 1).ID : 0};
+}
+
+} // namespace
+
+bool hasDistinctPointers(const Launch &L, const KernelInfo &Kernel) {
+  size_t Written = Kernel.WrittenPointers.size();
+  if (L.InGraph || !Written ||
+      Written + Kernel.ReadPointers.size() > MaxDistinctPointers)
+    return false;
+  SmallVector<Owners, MaxDistinctPointers> Seen;
+  for (uint32_t Index :
+       concat<const uint32_t>(Kernel.WrittenPointers, Kernel.ReadPointers)) {
+    std::optional<Owners> Own = findOwners(L.read(Kernel.Fields[Index]));
+    if (!Own ||
+        any_of(ArrayRef(Seen).take_front(Written),
+               [&](const Owners &Other) { return Own->overlaps(Other); }))
+      return false;
+    Seen.push_back(*Own);
+  }
+  return true;
+}
+
+} // namespace jitspec
