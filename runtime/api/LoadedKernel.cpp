@@ -3,7 +3,6 @@
 #include "ApiSupport.h"
 #include "Errors.h"
 #include "Recipes.h"
-#include <thread>
 
 using namespace llvm;
 
@@ -144,6 +143,8 @@ Error LoadedKernel::checkArguments(const jitspec_launch &Launch) const {
   return wrongFacts("the launch has " + describe(Broken, &Interface.Kernel));
 }
 
+/// Laxer than hasDistinctPointers, as there is no generic kernel to fall back
+/// on: see jitspec_kernel_check for what the caller promises.
 Error LoadedKernel::checkDistinct(void **Arguments) const {
   const KernelInfo &Kernel = Interface.Kernel;
   // Written pointers come first, so each later one is compared with all those.
@@ -178,15 +179,16 @@ Error LoadedKernel::checkConstants(CUstream Stream) {
       Capture != CU_STREAM_CAPTURE_STATUS_NONE)
     return wrongFacts(
         "a constant cannot be checked on a stream that is being captured");
-  // A copy to the constant may still be queued.
-  while (driver().StreamQuery(Stream) == CUDA_ERROR_NOT_READY)
-    std::this_thread::yield();
+  RelaxedCapture Relaxed;
   for (const ConstantFact &Fact : Saved.Assumed.Constants) {
     std::string Actual(Fact.Contents.Bytes.size(), '\0');
     uint64_t Address = Bound[find(Names, Fact.Variable) - Names.begin()];
-    if (Error E = checkDriver(
-            driver().MemcpyDtoH(Actual.data(), Address, Actual.size()),
-            "reading " + Fact.Variable))
+    // On the launch's stream, so as to wait for what it would and nothing else.
+    CUresult Result =
+        driver().MemcpyDtoHAsync(Actual.data(), Address, Actual.size(), Stream);
+    if (Result == CUDA_SUCCESS)
+      Result = driver().StreamSynchronize(Stream);
+    if (Error E = checkDriver(Result, "reading " + Fact.Variable))
       return E;
     if (Actual != Fact.Contents.Bytes)
       return wrongFacts(Fact.Variable + " has other contents");

@@ -33,10 +33,11 @@ Constants::State &Constants::state(StringRef Name) {
   return S;
 }
 
-void Constants::useIn(uint64_t ContextID) {
+void Constants::useIn(uint64_t ContextSerial) {
   std::unique_lock Lock(Mutex);
   bool IsAnother =
-      std::exchange(Context, ContextID).value_or(ContextID) != ContextID;
+      std::exchange(Context, ContextSerial).value_or(ContextSerial) !=
+      ContextSerial;
   Lock.unlock();
   if (IsAnother)
     loseAll();

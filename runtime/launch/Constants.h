@@ -30,7 +30,7 @@ public:
       : Owner(Owner), Info(Info) {}
 
   /// Contexts may or may not share their variables, so only one is followed.
-  void useIn(uint64_t ContextID);
+  void useIn(uint64_t ContextSerial);
 
   /// Calls \p Copy, which returns whether it stored \p Bytes at \p Offset.
   void write(llvm::StringRef Name, size_t Offset, llvm::StringRef Bytes,

@@ -5,9 +5,10 @@ using namespace llvm;
 
 namespace jitspec {
 
-Context::Context(uint64_t ID) : ID(ID) {
-  const Driver &D = driver();
+static std::atomic<uint64_t> LastSerial;
 
+Context::Context(uint64_t ID) : ID(ID), Serial(++LastSerial) {
+  const Driver &D = driver();
   D.CtxGetDevice(&Device);
   D.CtxGetCurrent(&Handle);
   GPU = deviceArch(Device);
@@ -82,12 +83,14 @@ void Context::forget(const Module &M) {
       continue;
     K->finish(InContext);
     K->unload(InContext && !K->hasOtherDefinitions());
-    std::lock_guard Lock(Mutex);
-    if (K->hasOtherDefinitions())
-      Orphans.push_back(K);
-    std::erase_if(Kernels,
-                  [&](const auto &Entry) { return Entry.second == K; });
   }
+  std::lock_guard Lock(Mutex);
+  std::erase_if(Kernels, [&](const auto &Entry) {
+    bool Dropped = Entry.second->isDefinedIn(M);
+    if (Dropped && Entry.second->hasOtherDefinitions())
+      Orphans.push_back(Entry.second);
+    return Dropped;
+  });
 }
 
 } // namespace jitspec

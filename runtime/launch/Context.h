@@ -8,7 +8,7 @@
 
 namespace jitspec {
 
-class Context {
+class Context : public std::enable_shared_from_this<Context> {
 public:
   /// Describes the current context.
   explicit Context(uint64_t ID);
@@ -33,6 +33,8 @@ public:
   bool isCurrent() const { return currentContextID() == ID; }
 
   const uint64_t ID;
+  /// Unlike the ID, new after cudart has reset a context that it does not own.
+  const uint64_t Serial;
   CUdevice Device = 0;
   CUcontext Handle = nullptr; ///< Used again after a reset.
   Arch GPU;

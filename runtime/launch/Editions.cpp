@@ -7,6 +7,7 @@
 #include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
+using namespace std::chrono_literals;
 
 namespace jitspec {
 
@@ -160,10 +161,16 @@ Editions::required(Slot &S, ArrayRef<Replacements::Code> Bodies,
     return makeError(
         "it reaches a replaced function, but is tied to its module");
   RelaxedCapture Relaxed;
-  if (S.Failure.empty())
+  // The cause may pass, as when the worker was killed, but a program that goes
+  // on launching must not spend all its time on a cause that does not.
+  if (auto Start = std::chrono::steady_clock::now(); Start >= S.NextTry) {
     S.Failure = toString(order(S, Bodies, L, /*Background=*/false));
-  if (S.Failure.empty())
-    S.Failure = toString(loadInto(S));
+    if (S.Failure.empty())
+      S.Failure = toString(loadInto(S));
+    auto End = std::chrono::steady_clock::now();
+    S.NextTry =
+        End + std::clamp<std::chrono::nanoseconds>((End - Start) * 10, 1s, 60s);
+  }
   if (!S.Failure.empty())
     return makeError(S.Failure);
   if (Specializer *Tuning = S.Loaded->specializer()) {

@@ -9,6 +9,7 @@
 
 #include "Edition.h"
 #include "Replacements.h"
+#include <chrono>
 
 namespace jitspec {
 
@@ -36,6 +37,7 @@ private:
     std::shared_ptr<Order> Ordered;
     unsigned Launches = 0;
     std::string Failure;
+    std::chrono::steady_clock::time_point NextTry;
     uint64_t LastUse = 0; ///< Guarded by the table's mutex.
   };
 

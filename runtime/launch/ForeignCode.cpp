@@ -11,7 +11,10 @@ namespace {
 
 // Once set, never cleared: the damage may outlast the library.
 std::atomic<bool> MayWriteSymbols, MayEditGraphs;
-std::atomic<uint64_t> LoadsSeen;
+std::atomic<uint64_t> LoadsSeen, LoadsSearched;
+
+constexpr std::array<StringRef, 3> DriverGraphEdits = {
+    "cuGraphExec", "cuGraphNodeSetEnabled", "cuGetProcAddress"};
 
 StringRef dynamicStrings(const dl_phdr_info &Object) {
   ElfW(Addr) Table = 0;
@@ -49,12 +52,11 @@ int inspect(dl_phdr_info *Object, size_t, void *) {
   if (isPartOfThePlatform(Object->dlpi_name))
     return 0;
   StringRef Names = dynamicStrings(*Object);
-  auto Has = [&](std::initializer_list<StringRef> Parts) {
+  auto Has = [&](ArrayRef<StringRef> Parts) {
     return any_of(Parts, [&](StringRef Part) { return Names.contains(Part); });
   };
   // Of the driver's calls none is hooked, whoever makes them.
-  if (Has({"cuGraphExec", "cuGraphNodeSetEnabled", "cuGetProcAddress",
-           "cudaGetDriverEntryPoint"}))
+  if (Has(DriverGraphEdits) || Has({"cudaGetDriverEntryPoint"}))
     MayEditGraphs = true;
   if (Has({"jitspec_hook_"}))
     return 0;
@@ -68,7 +70,28 @@ int inspect(dl_phdr_info *Object, size_t, void *) {
   return 0;
 }
 
-void refresh() {
+/// Code that was linked with the flag can still find a driver call by its name,
+/// with dlsym or through a static cudart, which then holds that name.
+int searchForNames(dl_phdr_info *Object, size_t, void *) {
+  if (isPartOfThePlatform(Object->dlpi_name) ||
+      !dynamicStrings(*Object).contains("dlsym"))
+    return 0;
+  for (const ElfW(Phdr) &Segment :
+       ArrayRef(Object->dlpi_phdr, Object->dlpi_phnum)) {
+    StringRef Bytes(
+        reinterpret_cast<const char *>(Object->dlpi_addr + Segment.p_vaddr),
+        Segment.p_filesz);
+    if (Segment.p_type == PT_LOAD &&
+        (Segment.p_flags & (PF_R | PF_W)) == PF_R &&
+        any_of(DriverGraphEdits,
+               [&](StringRef Name) { return Bytes.contains(Name); }))
+      MayEditGraphs = true;
+  }
+  return MayEditGraphs;
+}
+
+/// Visits every object, if one was loaded since \p Seen was counted.
+void refresh(std::atomic<uint64_t> &Seen, decltype(inspect) Visit) {
   uint64_t Loads = 0;
   dl_iterate_phdr(
       [](dl_phdr_info *Object, size_t, void *Result) {
@@ -76,21 +99,23 @@ void refresh() {
         return 1;
       },
       &Loads);
-  if (Loads == LoadsSeen)
+  if (Loads == Seen)
     return;
-  dl_iterate_phdr(inspect, nullptr);
-  LoadsSeen = Loads;
+  dl_iterate_phdr(Visit, nullptr);
+  Seen = Loads;
 }
 
 } // namespace
 
 bool foreignCodeMayWriteSymbols() {
-  refresh();
+  refresh(LoadsSeen, inspect);
   return MayWriteSymbols;
 }
 
 bool foreignCodeMayEditGraphs() {
-  refresh();
+  refresh(LoadsSeen, inspect);
+  if (!MayEditGraphs)
+    refresh(LoadsSearched, searchForNames);
   return MayEditGraphs;
 }
 

@@ -66,7 +66,7 @@ void forgetGraph(CUgraphExec Exec) {
 bool launchGraphForTuning(Context &Where, CUgraphExec Exec,
                           StreamRecord &Record, CurrentStream &Stream) {
   std::shared_ptr<TunedGraph> Tuned = findGraph(Exec, /*Remove=*/false);
-  if (!Tuned || Tuned->ContextID != Where.ID || Stream.isCapturing())
+  if (!Tuned || Tuned->Where.get() != &Where || Stream.isCapturing())
     return false;
   RelaxedCapture Relaxed;
   std::unique_lock Lock(Tuned->Mutex);

@@ -34,8 +34,9 @@ void KernelInstance::takeDeviceAttributes() {
     return;
   if (Original.Function && (StandIn || !Info->Replaceables.empty()))
     for (auto [Name, Value] : Set.Values)
-      driver().FuncSetAttribute(Original.Function,
-                                static_cast<CUfunction_attribute>(Name), Value);
+      if (!(Original.SetOnFunction & Prototype::bitOf(Name)))
+        driver().FuncSetAttribute(
+            Original.Function, static_cast<CUfunction_attribute>(Name), Value);
   ++Original.Epoch;
 }
 
@@ -88,7 +89,7 @@ void KernelInstance::decline(const std::string &Why) {
 void KernelInstance::load(const Launch *First) {
   if (!chooseDefinition())
     return;
-  Origin->constants().useIn(Where.ID);
+  Origin->constants().useIn(Where.Serial);
   if (Definitions.size() > 1 && !Info->Variables.empty())
     loseConstants();
   const Cudart &Runtime = Definitions.front().Owner->Runtime;

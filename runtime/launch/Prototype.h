@@ -16,6 +16,13 @@ struct Prototype {
   bool MayWait = true;             ///< See KernelInfo.
   std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.
   std::atomic<CUfunc_cache> CacheConfig = CU_FUNC_CACHE_PREFER_NONE;
+  /// The bits of the attributes that cudaFuncSetAttribute has set. They win
+  /// over those of cudaKernelSetAttributeForDevice, whichever came first.
+  std::atomic<uint64_t> SetOnFunction = 0;
+
+  static uint64_t bitOf(cudaFuncAttribute Name) {
+    return uint64_t(1) << (Name & 63);
+  }
 
   /// Loads the kernel that cudart knows as \p Handle.
   bool load(const Cudart &Runtime, const void *Handle, int SMs);

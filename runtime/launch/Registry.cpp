@@ -34,6 +34,11 @@ std::shared_ptr<Module> Registry::remove(void **Handle) {
   for (auto &[Key, Set] : Attributes)
     if (any_of(Removed->Symbols, [&](auto &S) { return S.Host == Key.first; }))
       Set.Values.clear();
+  if (!Aliases.empty())
+    updateIndex();
+  for (const auto &[Name, Known] : make_early_inc_range(Aliases))
+    if (!Index.contains(Known.Stub))
+      Aliases.erase(Name);
   return Removed;
 }
 

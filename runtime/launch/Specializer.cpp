@@ -121,6 +121,8 @@ void Specializer::load(Route &R) {
                                      Target.Addresses, O.Key)
                            .moveInto(R.Variants[Trial]))
       Fail(Trial, toString(std::move(E)));
+    else if (R.Variants[Trial]->outgrowsStack())
+      Policy.drop(R.Shape, Trial, "it needs a larger stack than the program");
   }
   Policy.charge(R.Shape, static_cast<double>(CompileTime));
   R.Ordered.reset();

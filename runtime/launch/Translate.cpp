@@ -60,7 +60,7 @@ TranslatedSymbol translateSymbol(const Cudart &Runtime, const void *Symbol) {
 
   Home &Origin = Definitions[0].Owner->home(Where.GPU);
   llvm::StringRef Name = Definitions[0].Symbol.Name;
-  Origin.constants().useIn(Where.ID);
+  Origin.constants().useIn(Where.Serial);
   const void *StandIn = Origin.variable(Name);
   return {StandIn ? StandIn : Symbol, &Origin.constants(), Name};
 }

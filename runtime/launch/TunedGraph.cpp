@@ -24,7 +24,7 @@ std::optional<TunedGraph::Node> TunedGraph::describe(CUgraphNode Handle) {
            Handle, CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, &Cluster) &&
        Cluster.clusterDim.x))
     return std::nullopt;
-  std::shared_ptr<KernelInstance> Kernel = Where.kernel(P.func);
+  std::shared_ptr<KernelInstance> Kernel = Where->kernel(P.func);
   if (!Kernel || !Kernel->specializer() ||
       (!P.kernelParams && Kernel->takesArguments()))
     return std::nullopt;
@@ -98,7 +98,7 @@ bool TunedGraph::adopt(CUgraph Original) {
 
 bool TunedGraph::launchTwin(ArrayRef<Specializer::Plan> Plans,
                             CUstream Stream) {
-  if (!Twin && (Spare || (Spare = Where.Stopwatches.take())))
+  if (!Twin && (Spare || (Spare = Where->Stopwatches.take())))
     Twin = TimedGraph::make(
         Copy, map_to_vector(Nodes, std::mem_fn(&Node::Handle)), Flags, *Spare);
   if (!Twin)
@@ -139,7 +139,7 @@ TunedGraph::Result TunedGraph::launch(StreamRecord &Record,
   }
   if (none_of(Plans, [](const Specializer::Plan &P) { return P.Step.Timed; }))
     return Result::NotLaunched;
-  StreamTracker::Work Busy(Where.Streams, Record, Stream);
+  StreamTracker::Work Busy(Where->Streams, Record, Stream);
   bool Ran = launchTwin(Plans, Stream.Handle);
   for (auto [N, P] : zip(Nodes, Plans))
     N.Kernel->specializer()->complete(P, Ran ? Specializer::Outcome::Ran
@@ -148,7 +148,7 @@ TunedGraph::Result TunedGraph::launch(StreamRecord &Record,
 }
 
 void TunedGraph::stop() {
-  if (currentContextID() == ContextID) {
+  if (Where->isCurrent()) {
     if (Twin)
       Twin->destroy();
     if (Copy)
@@ -159,8 +159,8 @@ void TunedGraph::stop() {
 
 void TunedGraph::release() {
   stop();
-  if (Spare && currentContextID() == ContextID)
-    Where.Stopwatches.giveBack(*Spare);
+  if (Spare && Where->isCurrent())
+    Where->Stopwatches.giveBack(*Spare);
 }
 
 } // namespace jitspec

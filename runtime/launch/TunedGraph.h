@@ -18,7 +18,7 @@ namespace jitspec {
 class TunedGraph {
 public:
   TunedGraph(Context &Where, CUgraphExec Exec, uint64_t Flags)
-      : ContextID(Where.ID), Where(Where), Exec(Exec), Flags(Flags) {}
+      : Where(Where.shared_from_this()), Exec(Exec), Flags(Flags) {}
 
   /// Returns whether there is more to do at later launches.
   bool adopt(CUgraph Original);
@@ -29,7 +29,8 @@ public:
   void stop();
   void release();
 
-  const uint64_t ContextID;
+  /// Kept alive, since a graph can outlast what we know of its context.
+  const std::shared_ptr<Context> Where;
   std::mutex Mutex;
 
 private:
@@ -44,7 +45,6 @@ private:
   void applyWinners();
   bool launchTwin(llvm::ArrayRef<Specializer::Plan> Plans, CUstream Stream);
 
-  Context &Where;
   const CUgraphExec Exec;
   const uint64_t Flags;
   CUgraph Copy = nullptr;

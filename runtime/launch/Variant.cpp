@@ -34,6 +34,17 @@ Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
   return checkDriver(Result, "loading a variant");
 }
 
+bool Variant::outgrowsStack() const {
+  auto FrameOf = [](CUfunction F) {
+    int Bytes = 0;
+    driver().FuncGetAttribute(&Bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, F);
+    return static_cast<size_t>(Bytes);
+  };
+  size_t Limit = 0;
+  driver().CtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
+  return FrameOf(Function) > std::max(Limit, FrameOf(Original.Function));
+}
+
 void Variant::unload() {
   if (Module)
     driver().ModuleUnload(std::exchange(Module, nullptr));
@@ -59,10 +70,11 @@ bool Variant::staysResident(const Launch &L) {
     }
     Occupancy = Known;
   }
-  auto Fits = [&](uint64_t Blocks) {
-    return L.blocks() <= (Blocks & 255) * Original.Multiprocessors;
-  };
-  return Fits(Known >> 8) ? Fits(Known) : !isCooperative(L);
+  uint64_t Theirs = Known >> 8 & 255, Ours = Known & 255;
+  if (L.blocks() > Theirs * Original.Multiprocessors)
+    return !isCooperative(L);
+  // The launch may have only a part of the GPU, as in a green context.
+  return Ours >= std::min(Theirs, L.blocks());
 }
 
 bool Variant::accepts(const Launch &L) {

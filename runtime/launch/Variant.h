@@ -24,6 +24,8 @@ public:
   Variant(const Prototype &Original, CUfunction Function)
       : Original(Original), Function(Function) {}
 
+  /// Its launch would then wait for the GPU, and take memory for good.
+  bool outgrowsStack() const;
   bool accepts(const Launch &L);
   bool launch(const Launch &L);
 

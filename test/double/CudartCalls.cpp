@@ -167,7 +167,7 @@ cudaError_t cudaMemcpyToSymbol(const void *Shadow, const void *From,
 cudaError_t cudaMemcpyFromSymbol(void *To, const void *Shadow, size_t Size,
                                  size_t Offset, cudaMemcpyKind) {
   return withVariable(Shadow, Offset + Size, [&](CUdeviceptr Address, size_t) {
-    return cuMemcpyDtoH(To, Address + Offset, Size);
+    return cuMemcpyDtoHAsync(To, Address + Offset, Size, nullptr);
   });
 }
 

@@ -65,6 +65,11 @@ CUresult cuCtxGetDevice(CUdevice *Device) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetLimit(size_t *Value, CUlimit Limit) {
+  *Value = 1024;
+  return Limit == CU_LIMIT_STACK_SIZE ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
+}
+
 // Device memory is host memory.
 CUresult cuMemAlloc(CUdeviceptr *Address, size_t Size) {
   IN_CONTEXT;
@@ -122,8 +127,11 @@ CUresult cuMemcpy(CUdeviceptr To, CUdeviceptr From, size_t Size) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemcpyDtoH(void *To, CUdeviceptr From, size_t Size) {
-  return cuMemcpy(reinterpret_cast<CUdeviceptr>(To), From, Size);
+CUresult cuMemcpyDtoHAsync(void *To, CUdeviceptr From, size_t Size,
+                           CUstream Handle) {
+  TRY(cuStreamSynchronize(Handle)); // As for pageable memory.
+  std::memcpy(To, reinterpret_cast<void *>(From), Size);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode *Mode) {
@@ -194,6 +202,14 @@ CUresult cuFuncGetModule(CUmodule *Out, CUfunction Kernel) {
   return give(Out, as<Function>(Kernel).Parent);
 }
 
+/// The setting \p Name for code that was loaded through the driver.
+static int forVariants(CUfunction Kernel, const char *Name, int Default) {
+  const char *Value = std::getenv(Name);
+  return Value && as<Function>(Kernel).Parent->Label.starts_with("loaded")
+             ? std::stoi(Value)
+             : Default;
+}
+
 CUresult cuFuncGetAttribute(int *Value, CUfunction_attribute Attribute,
                             CUfunction Kernel) {
   Call Entered;
@@ -201,6 +217,8 @@ CUresult cuFuncGetAttribute(int *Value, CUfunction_attribute Attribute,
   std::map<CUfunction_attribute, int> All = as<Function>(Kernel).Attributes;
   All.insert({{CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
               {CU_FUNC_ATTRIBUTE_NUM_REGS, 32},
+              {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+               forVariants(Kernel, "DOUBLE_FRAME", 0)},
               {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 48 << 10},
               {CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, -1}});
   *Value = All[Attribute];
@@ -222,6 +240,6 @@ CUresult cuFuncSetCacheConfig(CUfunction Kernel, CUfunc_cache) {
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *Blocks,
                                                      CUfunction Kernel,
                                                      int Threads, size_t) {
-  *Blocks = std::min(32, 2048 / Threads);
+  *Blocks = forVariants(Kernel, "DOUBLE_BLOCKS", std::min(32, 2048 / Threads));
   return cuFuncLoad(Kernel);
 }

@@ -83,6 +83,13 @@ void getKernel() {
       handle, cudaFuncAttributeMaxDynamicSharedMemorySize, 60 << 10, 0));
   CHECK(cudaLaunchKernel((void *)handle, 1, 1, args, 60 << 10));
   added(amount);
+
+  // The function's own attribute wins, although it was set first.
+  constexpr auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+  CHECK(cudaFuncSetAttribute(kernel, limit, 62 << 10));
+  CHECK(cudaKernelSetAttributeForDevice(handle, limit, 50 << 10, 0));
+  CHECK(cudaLaunchKernel(kernel, 1, 1, args, 62 << 10));
+  added(amount);
 }
 void getFunction() {
   cudaFunction_t function;

@@ -1,3 +1,5 @@
+jitspec_unittest(Launch USES jitspec-launch)
+
 # One scripted program, built and linked in the ways that the tests need.
 
 cuda_objects(Script script jitspec sm_80 SOURCES Inputs/script.cu)

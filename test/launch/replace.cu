@@ -6,9 +6,12 @@
 // RUN: %fits %S/Inputs/run.sh %t | FileCheck %s
 // RUN: %fits JITSPEC_NO_COMPILE=1 %S/Inputs/run.sh %t | grep -c 'launch apply(.*@registered' | grep -x 4
 // RUN: %fits JITSPEC_POLICY=off %S/Inputs/run.sh %t | grep '^6 refused: .*JITSPEC_POLICY=off'
+// RUN: ln -sf %worker %t.worker
+// RUN: %fits JITSPEC_WORKER=%t.worker CAUSE=%t.worker %S/Inputs/run.sh %t | FileCheck %s --check-prefix=RETRY
 
 #include <cstdio>
 #include <jitspec/jitspec.hpp>
+#include <unistd.h>
 
 using Op = int (*)(int);
 JITSPEC_REPLACEABLE __device__ int force(int x) { return x; }
@@ -62,6 +65,22 @@ int main() {
     apply<<<1, 1>>>(i);
     cudaDeviceSynchronize();
   }
+
+  // A launch fails while the compiler does, and no longer.
+  if (const char *cause = std::getenv("CAUSE")) {
+    report(jitspec::replace("force", constant(8)));
+    std::rename(cause, (std::string(cause) + ".gone").c_str());
+    apply<<<1, 1>>>(8);
+    std::fprintf(stderr, "error %d\n", cudaGetLastError());
+    std::rename((std::string(cause) + ".gone").c_str(), cause);
+    do {
+      usleep(200000);
+      apply<<<1, 1>>>(9);
+    } while (cudaGetLastError());
+  }
+  // RETRY: cannot launch apply(int): cannot run
+  // RETRY: error 209
+  // RETRY: launch apply(9)@registered
 
   // CHECK: launch apply(5)@embedded-sass
   report(jitspec::restore("force"));

@@ -30,6 +30,11 @@ __global__ void weigh(float *out) {
 }
 __global__ void indirect(void (**callee)()) { (*callee)(); }
 __global__ void spin() {}
+__global__ void meet(int n) {
+  atomicAdd(&counter, 1);
+  while (atomicAdd(&counter, 0) < n)
+    ;
+}
 
 namespace {
 
@@ -82,6 +87,7 @@ const std::map<std::string, void (*)(int)> commands = {
   {"weigh",    [](int) { launch(weigh, data()); }},
   {"indirect", [](int) { launch<void (**)()>(indirect, nullptr); }},
   {"spin",     [](int) { launch(spin); }},
+  {"meet",     [](int n) { launch(meet, n); }},
   {"grid",     [](int n) { grid = n; }},
   {"block",    [](int n) { block = n; }},
   {"shared",   [](int n) { shared = n; }},
