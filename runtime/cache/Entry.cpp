@@ -1,4 +1,5 @@
 #include "Entry.h"
+#include "Cubin.h"
 #include "Errors.h"
 
 using namespace llvm;
@@ -105,6 +106,10 @@ static Expected<EntryParts> split(StringRef Bytes) {
   // A later version may put more parts after these.
   if (!Fits || Parts.Code.empty())
     return damaged("its parts do not match its size");
+  // The driver takes no size, so it would read past the end.
+  if (hasCubinHeader(Parts.Code))
+    if (Error E = cubinArch(Parts.Code).takeError())
+      return damaged(toString(std::move(E)));
   return Parts;
 }
 

@@ -17,6 +17,7 @@ Expected<Assembly> assemble(const AssemblyJob &Job, const Toolkit &Kit,
                      "libcudadevrt.a, which was not found");
   bool Auto = Choice == AssemblerChoice::Auto;
   bool Links = Job.DeviceRuntime || !Job.Libraries.empty();
+  std::string Breakdown;
   auto Try = [&](StringRef Name, StringRef Path,
                  auto Run) -> Expected<Assembly> {
     if (Path.empty() && !Auto)
@@ -25,6 +26,8 @@ Expected<Assembly> assemble(const AssemblyJob &Job, const Toolkit &Kit,
     Expected<Assembly> Result = Path.empty() ? Assembly() : Run(Job, Kit);
     if (Result && Result->Cubin.empty() && !Auto)
       return makeError(Result->Log);
+    if (Result && Result->Broken && Breakdown.empty())
+      Breakdown = Result->Log;
     return Result;
   };
 
@@ -38,6 +41,9 @@ Expected<Assembly> assemble(const AssemblyJob &Job, const Toolkit &Kit,
             Try("nvJitLink", Kit.NvJitLink, runNvJitLink);
         !Result || !Result->Cubin.empty())
       return Result;
+  // The trouble may pass, and PTX would stay in the cache.
+  if (!Breakdown.empty())
+    return makeError(Breakdown);
   if (Links)
     return makeError("this code must be linked, which takes an nvlink or an "
                      "nvJitLink that knows " +

@@ -26,6 +26,8 @@ struct Assembly {
   std::string Cubin;
   std::string Assembler; ///< Its name and version.
   std::string Log;       ///< Warnings, and what -v prints.
+  /// With no cubin: the assembler broke down, and Log says how.
+  bool Broken = false;
 };
 
 /// An assembler chosen by name must exist and know the arch. An error carries

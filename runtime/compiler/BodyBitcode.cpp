@@ -3,14 +3,13 @@
 // Optimizing the body alone shows which of its variables are only tables.
 
 #include "BodyBitcode.h"
+#include "BodyEntry.h"
 #include "DeviceModule.h"
 #include "DeviceTarget.h"
 #include "Embedding.h"
 #include "Errors.h"
 #include "Optimizer.h"
-#include "Replaceable.h"
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "SharedVariables.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
@@ -40,34 +39,6 @@ Expected<std::unique_ptr<Module>> readBodyBitcode(StringRef Bytes,
   return M;
 }
 
-Expected<std::string> chooseEntry(const Body &Given,
-                                  ArrayRef<std::string> Exported) {
-  const std::string &Wanted =
-      Given.Entry.empty() ? Given.Replaces : Given.Entry;
-  if (is_contained(Exported, Wanted))
-    return Wanted;
-  FunctionName Name = FunctionName::of(Wanted);
-  auto Matches = filter_to_vector(Exported, [&](const std::string &Symbol) {
-    FunctionName Other = FunctionName::of(Symbol);
-    return Other.Base == Name.Base || Other.Plain == Name.Plain;
-  });
-  if (Matches.size() > 1)
-    erase_if(Matches, [&](const std::string &Symbol) {
-      return FunctionName::of(Symbol).Parameters != Name.Parameters;
-    });
-  if (Matches.size() == 1)
-    return Matches.front();
-  if (Given.Entry.empty() && Exported.size() == 1)
-    return Exported.front();
-  if (Exported.empty())
-    return makeError("the body exports no __device__ function");
-  auto Readable = [](const std::string &Symbol) { return demangle(Symbol); };
-  return makeError((Wanted.empty() ? "the body must name its entry"
-                                   : "the body has no single function '" +
-                                         Name.Plain + "'") +
-                   "; it has " + join(map_range(Exported, Readable), ", "));
-}
-
 static Error linkLibdevice(Module &M, const Toolkit &Kit) {
   if (none_of(M, [](const Function &F) {
         return F.isDeclaration() && F.getName().starts_with("__nv_");
@@ -88,8 +59,8 @@ static Error linkLibdevice(Module &M, const Toolkit &Kit) {
 }
 
 /// A header that the program includes too may define what the program has.
-static void deferToProgram(Module &M, const ModuleInfo &Program,
-                           const Function &Entry) {
+static void deferToProgram(Module &M, const Body &Given,
+                           const ModuleInfo &Program, const Function &Entry) {
   for (const ReplaceableInfo &Other : Program.Replaceables)
     if (Function *F = M.getFunction(Other.Name);
         F && F != &Entry && !F->hasLocalLinkage()) {
@@ -99,13 +70,20 @@ static void deferToProgram(Module &M, const ModuleInfo &Program,
   for (GlobalVariable &V : M.globals()) {
     if (!isDeviceState(V))
       continue;
-    bool Shared = !V.hasLocalLinkage() && Program.findVariable(V.getName());
+    const VariableInfo *Shared = findSharedVariable(
+        {V.getName(), V.hasLocalLinkage(),
+         M.getDataLayout().getTypeAllocSize(V.getValueType())},
+        Given, Program);
     V.setComdat(nullptr);
     V.setExternallyInitialized(false);
     V.setLinkage(Shared ? GlobalValue::ExternalLinkage
                         : GlobalValue::InternalLinkage);
-    if (Shared)
-      V.setInitializer(nullptr);
+    if (!Shared)
+      continue;
+    // Whether it can change is for the program to say.
+    V.setConstant(false);
+    V.setInitializer(nullptr);
+    V.setName(Shared->Name);
   }
 }
 
@@ -136,7 +114,7 @@ Error finishBitcode(Body &Given, const ModuleInfo &Program, Arch GPU,
   StripDebugInfo(*M);
   if (Error E = linkLibdevice(*M, Kit))
     return E;
-  deferToProgram(*M, Program, Entry);
+  deferToProgram(*M, Given, Program, Entry);
   for (StringRef Name : {"llvm.used", "llvm.compiler.used"})
     if (GlobalVariable *List = M->getNamedGlobal(Name))
       List->eraseFromParent();

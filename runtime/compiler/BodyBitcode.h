@@ -18,10 +18,6 @@ namespace jitspec {
 llvm::Expected<std::unique_ptr<llvm::Module>>
 readBodyBitcode(llvm::StringRef Bytes, llvm::LLVMContext &Context);
 
-/// The one of \p Exported that is the body's entry.
-llvm::Expected<std::string> chooseEntry(const Body &Given,
-                                        llvm::ArrayRef<std::string> Exported);
-
 /// Makes \p Given ready to be linked: optimized, with libdevice in it, and with
 /// nothing but its entry exported.
 llvm::Error finishBitcode(Body &Given, const ModuleInfo &Program, Arch GPU,

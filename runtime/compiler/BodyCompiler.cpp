@@ -1,6 +1,7 @@
 #include "BodyCompiler.h"
 #include "Assembler.h"
 #include "BodyBitcode.h"
+#include "BodyEntry.h"
 #include "BodyLibrary.h"
 #include "BodySource.h"
 #include "Errors.h"
@@ -11,17 +12,8 @@ using namespace llvm;
 
 namespace jitspec {
 
-static Expected<Body> finishBody(const BitcodeImage &Image, Body Given,
-                                 Arch GPU, const Settings &Config) {
-  if (Given.Kind == BodyKind::Source) {
-    Expected<bool> Flushes =
-        Given.Replaces.empty() ? false : flushesDenormals(Image);
-    if (!Flushes)
-      return Flushes.takeError();
-    if (Error E = compileSource(Given, Image.module(), *Flushes, Config)
-                      .moveInto(Given))
-      return E;
-  }
+static Expected<Body> finishCompiled(const BitcodeImage &Image, Body Given,
+                                     Arch GPU, const Settings &Config) {
   Given.Stamp.clear();
   if (Given.Kind == BodyKind::Bitcode) {
     Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
@@ -37,6 +29,28 @@ static Expected<Body> finishBody(const BitcodeImage &Image, Body Given,
   if (Error E = chooseEntry(Given, Symbols->Functions).moveInto(Given.Entry))
     return E;
   return Given;
+}
+
+static Expected<Body> finishBody(const BitcodeImage &Image, const Body &Given,
+                                 Arch GPU, const Settings &Config) {
+  if (Given.Kind != BodyKind::Source)
+    return finishCompiled(Image, Given, GPU, Config);
+  Expected<bool> Flushes =
+      Given.Replaces.empty() ? false : flushesDenormals(Image);
+  if (!Flushes)
+    return Flushes.takeError();
+  Body Result;
+  if (Error E = compileSource(Given, Image.module(), *Flushes, Config)
+                    .moveInto(Result))
+    return E;
+  if (Result.Kind == BodyKind::PTX)
+    deferLibraryToProgram(Result, Image.module());
+  if (Error E = finishCompiled(Image, std::move(Result), GPU, Config)
+                    .moveInto(Result))
+    return E;
+  if (Error E = checkEntryWasMeant(Given, Result.Entry, Image.module(), Config))
+    return E;
+  return Result;
 }
 
 /// Finds now the errors that a kernel's compile would, as far as they can be

@@ -6,6 +6,7 @@
 #include "Errors.h"
 #include "Isolate.h"
 #include "PtxText.h"
+#include "SharedVariables.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
 
@@ -30,6 +31,20 @@ static bool isWrittenByName(ArrayRef<StringRef> Statements, StringRef Name) {
   });
 }
 
+/// Zeros are of use only to be changed, but the toolkit's headers define tags
+/// of one byte, and variables that nothing uses.
+static bool isScratchSpace(ArrayRef<StringRef> Statements,
+                           StringRef Declaration) {
+  if (!Declaration.contains(".global") || Declaration.contains('=') ||
+      Declaration.contains("[1]"))
+    return false;
+  StringRef Name = declaredName(Declaration);
+  return !Name.starts_with("_ZN") ||
+         count_if(Statements, [&](StringRef S) {
+           return findName(S, Name) != StringRef::npos;
+         }) > 1;
+}
+
 static Expected<LibrarySymbols> readPTX(StringRef PTX, Arch GPU) {
   std::string Text = withoutComments(PTX);
   LibrarySymbols Symbols;
@@ -51,9 +66,7 @@ static Expected<LibrarySymbols> readPTX(StringRef PTX, Arch GPU) {
     if (declaresVariable(Statement)) {
       if (Needed)
         Symbols.NeededVariables.push_back(Name);
-      else if ((Statement.contains(".global") && !Statement.contains('=') &&
-                !StringRef(Name).starts_with("_ZN") &&
-                !Statement.contains("[1]")) ||
+      else if (isScratchSpace(Statements, Statement) ||
                isWrittenByName(Statements, Name))
         return ownState(Name);
     } else if (!Name.empty() && (Needed || Exported)) {
@@ -103,8 +116,57 @@ Expected<LibrarySymbols> readLibrary(const Body &Library, Arch GPU) {
                                        : readCubin(Library.Code.Bytes);
 }
 
+void deferLibraryToProgram(Body &Compiled, const ModuleInfo &Program) {
+  std::string Text = withoutComments(Compiled.Code.Bytes), Result = Text;
+  SmallVector<std::pair<StringRef, StringRef>> Renames;
+  // From the back, so that the positions of the others stay.
+  for (SmallVector<StringRef> All = statementsOf(Text);
+       StringRef Statement : reverse(All)) {
+    if (!declaresVariable(Statement) || Statement.starts_with(".extern"))
+      continue;
+    StringRef Name = declaredName(Statement);
+    bool IsStatic =
+        !Statement.starts_with(".visible") && !Statement.starts_with(".weak");
+    const VariableInfo *Shared = findSharedVariable(
+        {Name, IsStatic, declaredSize(Statement)}, Compiled, Program);
+    if (!Shared)
+      continue;
+    StringRef Head = Statement.split('=').first;
+    Result.replace(Statement.data() - Text.data(), Statement.size(),
+                   ".extern " +
+                       (IsStatic ? Head : Head.drop_until(isSpace)).str());
+    Renames.emplace_back(Name, Shared->Name);
+  }
+  for (auto [Name, To] : Renames)
+    renameSymbol(Result, Name, To);
+  if (!Renames.empty())
+    Compiled.Code.Bytes = std::move(Result);
+}
+
+/// The table holds addresses in global memory, also for a __constant__. An
+/// instruction that gets one from another cannot be told from the rest, so then
+/// the library does without constant memory.
+static void avoidConstantMemory(std::string &Text, const ModuleInfo &Program) {
+  SmallVector<StringRef> Statements = statementsOf(Text);
+  auto AddressIsTaken = [&](StringRef Declaration) {
+    if (!Declaration.starts_with(".extern") || !declaresVariable(Declaration))
+      return false;
+    const VariableInfo *V = Program.findVariable(declaredName(Declaration));
+    return V && V->Constant && any_of(Statements, [&](StringRef S) {
+             return !S.starts_with(".") && !S.contains(".const") &&
+                    findName(S, V->Name) != StringRef::npos;
+           });
+  };
+  if (none_of(Statements, AddressIsTaken))
+    return;
+  for (size_t At = 0; (At = Text.find(".const", At)) != std::string::npos; ++At)
+    if (char Next = Text[At + strlen(".const")]; Next == '.' || isSpace(Next))
+      Text.replace(At, strlen(".const"), ".global");
+}
+
 Expected<std::string> bindLibrary(StringRef PTX, const ModuleInfo &Program) {
   std::string Text = withoutComments(PTX), Bound;
+  avoidConstantMemory(Text, Program);
   SmallVector<const VariableInfo *> Used;
   const char *Copied = Text.data();
   auto Replace = [&](StringRef Statement, const Twine &With) {
@@ -117,6 +179,9 @@ Expected<std::string> bindLibrary(StringRef PTX, const ModuleInfo &Program) {
       if (!Used.back())
         return makeError("the program has no device variable '" +
                          declaredName(Statement) + "'");
+      if (declaredSize(Statement) > Used.back()->Size)
+        return makeError("the body and the program declare '" +
+                         Used.back()->Name + "' with different sizes");
       Replace(Statement, Used.size() > 1
                              ? Twine()
                              : ".extern .const .align 8 .b8 " + AddressTable +
@@ -129,13 +194,9 @@ Expected<std::string> bindLibrary(StringRef PTX, const ModuleInfo &Program) {
         size_t At = findName(Statement, V->Name);
         if (At == StringRef::npos)
           continue;
-        // Later instructions would take the address for one in constant memory.
         std::string Head = Statement.take_front(At).str();
         if (size_t Space = Head.find(".const"); Space != std::string::npos)
           Head.replace(Space, strlen(".const"), ".global");
-        else if (V->Constant)
-          return makeError("PTX can load the __constant__ '" + V->Name +
-                           "' by name, but not take its address");
         Replace(Statement, "{ .reg .b64 %jitspec; ld.const.u64 %jitspec, [" +
                                AddressTable + "+" +
                                Twine((V - Program.Variables.data()) * 8) +

@@ -18,6 +18,10 @@ struct LibrarySymbols {
 /// GPU.
 llvm::Expected<LibrarySymbols> readLibrary(const Body &Library, Arch GPU);
 
+/// In PTX that was compiled from source, turns the definitions of the program's
+/// own variables into declarations.
+void deferLibraryToProgram(Body &Compiled, const ModuleInfo &Program);
+
 /// Makes \p PTX reach the program's variables through the address table.
 llvm::Expected<std::string> bindLibrary(llvm::StringRef PTX,
                                         const ModuleInfo &Program);

@@ -5,7 +5,6 @@
 
 #include "BodyLinker.h"
 #include "BodyBitcode.h"
-#include "BodyLibrary.h"
 
 #include "Errors.h"
 
@@ -16,13 +15,12 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
-static bool namesDefault(StringRef Symbol) {
+bool BodyLinker::namesDefault(StringRef Symbol) {
   return FunctionName::of(Symbol).Base == "jitspec_default";
 }
 
@@ -33,7 +31,7 @@ static Error mismatch(StringRef Symbol, StringRef Has, StringRef Wanted) {
 }
 
 /// Mangled names tell apart what LLVM's types do not, such as two pointers.
-static Error checkParameters(StringRef Symbol, const Function &Model) {
+Error BodyLinker::checkParameters(StringRef Symbol, const Function &Model) {
   std::string Has = FunctionName::of(Symbol).Parameters;
   std::string Wanted = FunctionName::of(Model.getName()).Parameters;
   if (!Has.empty() && !Wanted.empty() && Has != Wanted)
@@ -41,7 +39,7 @@ static Error checkParameters(StringRef Symbol, const Function &Model) {
   return Error::success();
 }
 
-static Error checkSignature(const Function &F, const Function &Model) {
+Error BodyLinker::checkSignature(const Function &F, const Function &Model) {
   if (Error E = checkParameters(F.getName(), Model))
     return E;
   if (signatureOf(F) != signatureOf(Model))
@@ -103,65 +101,6 @@ Expected<Function *> BodyLinker::addBitcode(const Body &New,
   return M.getFunction("__jitspec_body" + Suffix);
 }
 
-/// Gives \p F a name that a library uses, whoever has it now.
-static void claimName(Function &F, StringRef Name) {
-  if (GlobalValue *Holder = F.getParent()->getNamedValue(Name))
-    Holder->setName(Name + ".own");
-  F.setName(Name);
-}
-
-Expected<Function *> BodyLinker::addLibrary(const Body &New, FunctionType *Type,
-                                            Function *Default) {
-  Expected<LibrarySymbols> Symbols = readLibrary(New, GPU);
-  if (!Symbols)
-    return Symbols.takeError();
-  Expected<std::string> Bound = New.Kind == BodyKind::PTX
-                                    ? bindLibrary(New.Code.Bytes, Program)
-                                    : New.Code.Bytes;
-  if (!Bound)
-    return Bound.takeError();
-  // One body may be the target of several pointers.
-  if (is_contained(Libraries, *Bound))
-    for (Function *Known : Imports)
-      if (Known->getName() == New.Entry)
-        return Known;
-  if (Default)
-    if (Error E = checkParameters(New.Entry, *Default))
-      return E;
-
-  for (const std::string &Name : Symbols->NeededFunctions) {
-    Function *Own =
-        Default && namesDefault(Name) ? Default : M.getFunction(Name);
-    if (isProvidedByDriver(Name) || is_contained(Imports, Own))
-      continue;
-    if (!Own || Own->isDeclaration() ||
-        (Own != Default && Own->hasLocalLinkage()))
-      return makeError("unresolved symbol '" + demangle(Name) + "'");
-    if (Error E = Own->materialize())
-      return E;
-    if (Own == Default) {
-      if (M.getFunction(Name))
-        return makeError("two PTX or cubin bodies cannot both call a "
-                         "jitspec_default of one signature");
-      ValueToValueMapTy Map;
-      Own = CloneFunction(Default, Map);
-      Own->setName(Name);
-    }
-    Exports.push_back(Own);
-  }
-  if (!is_contained(Libraries, *Bound))
-    Libraries.push_back(std::move(*Bound));
-  Function *Entry = Function::Create(Type, GlobalValue::ExternalLinkage, "", M);
-
-  claimName(*Entry, New.Entry);
-  return Imports.emplace_back(Entry);
-}
-
-void BodyLinker::copyInterface(Function &Import, AttributeList From) {
-  Import.setAttributes(From.removeFnAttributes(Import.getContext()));
-  Import.setConvergent();
-}
-
 Error BodyLinker::checkReach(Function &Root, StringRef What) {
   GlobalSet Reached;
   if (Error E = loadReach({&Root}).moveInto(Reached))
@@ -208,6 +147,7 @@ Error BodyLinker::isolate(const KernelInfo &Kernel,
   if (!Request.Callees.empty())
     if (Error E = setCallees(*Entry, Request.Callees))
       return E;
+  forwardExports();
   for (Function *Export : Exports)
     if (Error E = checkReach(*Export, "'" + demangle(Export->getName()) + "'"))
       return E;

@@ -5,6 +5,7 @@
 
 #include "Request.h"
 #include "llvm/ADT/DenseMap.h"
+#include <map>
 
 namespace llvm {
 class AttributeList;
@@ -31,6 +32,12 @@ public:
   std::vector<std::string> takeLibraries() { return std::move(Libraries); }
 
 private:
+  static bool namesDefault(llvm::StringRef Symbol);
+  static llvm::Error checkParameters(llvm::StringRef Symbol,
+                                     const llvm::Function &Model);
+  static llvm::Error checkSignature(const llvm::Function &F,
+                                    const llvm::Function &Model);
+
   llvm::Expected<llvm::Function *>
   add(const Body &New, llvm::FunctionType *Type, llvm::Function *Default);
   llvm::Expected<llvm::Constant *> resolve(const Callee &Given,
@@ -44,6 +51,8 @@ private:
   llvm::Expected<llvm::Function *> addLibrary(const Body &New,
                                               llvm::FunctionType *Type,
                                               llvm::Function *Default);
+  /// Makes the libraries' calls of a replaced function reach its new body.
+  void forwardExports();
   llvm::Error checkReach(llvm::Function &Root, llvm::StringRef What);
 
   llvm::Module &M;
@@ -53,6 +62,8 @@ private:
   llvm::DenseMap<llvm::Function *, llvm::Function *> Replacements;
   /// What the libraries define, and what they call.
   llvm::SmallVector<llvm::Function *> Imports, Exports;
+  /// By code and entry, as one body may be the target of several pointers.
+  std::map<std::pair<std::string, std::string>, llvm::Function *> Added;
   /// Declarations by which bodies call a default, each with that default.
   llvm::SmallVector<std::pair<llvm::Function *, llvm::Function *>> Defaults;
 };

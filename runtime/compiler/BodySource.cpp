@@ -10,10 +10,12 @@
 #include "Request.h"
 #include "Scratch.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include <sys/stat.h>
 
 using namespace llvm;
 
@@ -37,7 +39,9 @@ struct SourceJob {
   Error runNvrtc();
   StringRef noteHeader(StringRef Path);
   void noteIncludes(StringRef Text, StringRef Folder);
+  void noteCandidates(StringRef Line, StringRef Folder);
 
+  StringSet<> Searched;
   std::vector<std::unique_ptr<MemoryBuffer>> Texts;
 };
 
@@ -109,8 +113,11 @@ Error SourceJob::runClang(const std::string &Clang) {
   if (FlushDenormals)
     Command.emplace_back("-fgpu-flush-denormals-to-zero");
   append_range(Command, Options);
-  if (Error E = Folder.run(Command).takeError())
-    return E;
+  Expected<Scratch::Verdict> Verdict = Folder.run(Command);
+  if (!Verdict)
+    return Verdict.takeError();
+  if (!Verdict->Accepted)
+    return makeError(StringRef(Verdict->Log).rtrim());
 
   std::string Headers = expectedToOptional(Folder.read("headers")).value_or("");
   for (StringRef Header : split(Headers, '\n'))
@@ -121,22 +128,33 @@ Error SourceJob::runClang(const std::string &Clang) {
 
 /// NVRTC does not say what it read, so this takes all that it could have.
 void SourceJob::noteIncludes(StringRef Text, StringRef Folder) {
+  for (StringRef Line : split(Text, '\n')) {
+    Line = Line.ltrim();
+    // A macro may hold the name of a header.
+    if (Line.consume_front("#") && (Line.ltrim().starts_with("include") ||
+                                    Line.ltrim().starts_with("define")))
+      noteCandidates(Line, Folder);
+  }
+}
+
+/// For the name in quotes or brackets in \p Line.
+void SourceJob::noteCandidates(StringRef Line, StringRef Folder) {
   SmallVector<StringRef> Folders{"", Folder};
   for (StringRef Option : Options)
     if (Option.consume_front("-I"))
       Folders.push_back(Option);
-  for (StringRef Line : split(Text, '\n')) {
-    Line = Line.ltrim();
-    if (!Line.consume_front("#") || !Line.ltrim().starts_with("include"))
+  auto Quotes = [](char C) { return C == '"' || C == '<' || C == '>'; };
+  StringRef Name = Line.drop_until(Quotes).substr(1).take_until(Quotes);
+  for (StringRef In : Folders) {
+    // Noted as spelled, since a link in the path may be changed too.
+    SmallString<128> Path(In), Real;
+    sys::path::append(Path, Name);
+    if (!sys::path::is_absolute(Path) || !sys::fs::is_regular_file(Path) ||
+        sys::fs::real_path(Path, Real))
       continue;
-    auto Quotes = [](char C) { return C == '"' || C == '<' || C == '>'; };
-    StringRef Name = Line.drop_until(Quotes).substr(1).take_until(Quotes);
-    for (StringRef In : Folders) {
-      SmallString<128> Path(In), Real;
-      sys::path::append(Path, Name);
-      if (sys::path::is_absolute(Path) && !sys::fs::real_path(Path, Real))
-        noteIncludes(noteHeader(Real), sys::path::parent_path(Real));
-    }
+    StringRef Text = noteHeader(Path);
+    if (Searched.insert(Real).second)
+      noteIncludes(Text, sys::path::parent_path(Path));
   }
 }
 
@@ -151,6 +169,8 @@ Error SourceJob::runNvrtc() {
     Job.Options.push_back((Includes ? "--pre-include=" : "") + Option.str());
     if (Includes)
       noteIncludes(noteHeader(Option), sys::path::parent_path(Option));
+    else if (Option.starts_with("-D"))
+      noteCandidates(Option, "");
   }
   noteIncludes(Result.Code.Bytes, "");
   Expected<NvrtcOutput> Output = jitspec::runNvrtc(Job, Kit);
@@ -176,6 +196,20 @@ static Expected<std::string> findClang(const Settings &Config) {
   return "";
 }
 
+/// The compiler may then have read other text than was hashed.
+static bool anyChangedSince(ArrayRef<IncludedFile> Headers,
+                            sys::TimePoint<> Start) {
+  return any_of(Headers, [&](const IncludedFile &Header) {
+    struct stat Status;
+    if (stat(Header.Path.c_str(), &Status))
+      return true;
+    auto Changed =
+        sys::toTimePoint(Status.st_ctim.tv_sec, Status.st_ctim.tv_nsec);
+    // A later time comes from a file server's clock, and tells nothing.
+    return Changed > Start && Changed <= std::chrono::system_clock::now();
+  });
+}
+
 Expected<Body> compileSource(const Body &Source, const ModuleInfo &Program,
                              bool FlushDenormals, const Settings &Config) {
   Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
@@ -184,13 +218,18 @@ Expected<Body> compileSource(const Body &Source, const ModuleInfo &Program,
   Expected<std::string> Clang = findClang(Config);
   if (!Clang)
     return Clang.takeError();
-  SourceJob Job{Program, FlushDenormals, *Kit, Source};
-  if (Error E = Job.readOptions())
-    return E;
   bool HasClang = !Clang->empty() && !Kit->Libdevice.empty();
-  if (Error E = HasClang ? Job.runClang(*Clang) : Job.runNvrtc())
-    return E;
-  return std::move(Job.Result);
+  for (int Tries = 0; Tries < 4; ++Tries) {
+    sys::TimePoint<> Start = std::chrono::system_clock::now();
+    SourceJob Job{Program, FlushDenormals, *Kit, Source};
+    if (Error E = Job.readOptions())
+      return E;
+    if (Error E = HasClang ? Job.runClang(*Clang) : Job.runNvrtc())
+      return E;
+    if (!anyChangedSince(Job.Result.Headers, Start))
+      return std::move(Job.Result);
+  }
+  return makeError("the headers that the body includes keep changing");
 }
 
 } // namespace jitspec

@@ -3,6 +3,7 @@ jitspec_library(jitspec-compiler
     Assembler.cpp
     BodyBitcode.cpp
     BodyCompiler.cpp
+    BodyEntry.cpp
     BodyLibrary.cpp
     BodyLinker.cpp
     BodySource.cpp
@@ -12,6 +13,7 @@ jitspec_library(jitspec-compiler
     DeviceTarget.cpp
     ImageBuilder.cpp
     JoinPtx.cpp
+    LibraryLinker.cpp
     Lowering.cpp
     NvJitLink.cpp
     NvrtcLibrary.cpp
@@ -21,6 +23,7 @@ jitspec_library(jitspec-compiler
     Recipe.cpp
     Registers.cpp
     Scratch.cpp
+    SharedVariables.cpp
     Specialize.cpp
     Stages.cpp
     Toolkit.cpp

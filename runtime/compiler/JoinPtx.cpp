@@ -23,18 +23,6 @@ static void makeLocal(std::string &Text, StringRef Statement) {
       blank(Text, Statement.take_front(Linkage.size()));
 }
 
-static void rename(std::string &Text, StringRef Name,
-                   const std::string &Suffix) {
-  size_t From = 0;
-  while (true) {
-    size_t At = findName(StringRef(Text).substr(From), Name);
-    if (At == StringRef::npos)
-      return;
-    From += At + Name.size();
-    Text.insert(From, Suffix);
-  }
-}
-
 std::optional<std::string> joinPtx(StringRef Kernel,
                                    ArrayRef<std::string> Libraries) {
   if (any_of(Libraries, hasCubinHeader))
@@ -79,7 +67,7 @@ std::optional<std::string> joinPtx(StringRef Kernel,
       }
     }
     for (StringRef Name : Own.keys())
-      rename(Text, Name, "$" + std::to_string(Index));
+      renameSymbol(Text, Name, (Name + "$" + Twine(Index)).str());
     Tail += Text + "\n";
   }
   Head.replace(Version.data() - Head.data(), Version.size(), Newest);

@@ -9,6 +9,8 @@
 
 #include "Cubin.h"
 #include <nvJitLink.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -48,6 +50,35 @@ struct Library {
 #undef LOAD
     return L;
   }
+};
+
+/// Takes what is written to standard error. nvJitLink 13.0 reports some errors,
+/// such as a call with the wrong prototype, only there, and then succeeds.
+class CapturedErrors {
+public:
+  CapturedErrors() {
+    Active = File >= 0 && Saved >= 0 && dup2(File, STDERR_FILENO) >= 0;
+  }
+  CapturedErrors(const CapturedErrors &) = delete;
+  ~CapturedErrors() {
+    if (Active)
+      dup2(Saved, STDERR_FILENO);
+    close(File);
+    close(Saved);
+  }
+
+  bool isActive() const { return Active; }
+
+  /// Empty if there was no error.
+  std::string firstError() const {
+    std::string Text(1 << 16, '\0');
+    Text.resize(std::max<ssize_t>(pread(File, Text.data(), Text.size(), 0), 0));
+    return StringRef(Text).split("@E@").second.split('\n').first.str();
+  }
+
+private:
+  int File = memfd_create("nvjitlink", MFD_CLOEXEC), Saved = dup(STDERR_FILENO);
+  bool Active;
 };
 
 } // namespace
@@ -96,7 +127,10 @@ static nvJitLinkResult link(const Library &L, nvJitLinkHandle Link,
 Expected<Assembly> runNvJitLink(const AssemblyJob &Job, const Toolkit &Kit) {
   Expected<Library> L = Library::open(Kit.NvJitLink);
   if (!L)
-    return L.takeError();
+    return Assembly{.Log = toString(L.takeError()), .Broken = true};
+  CapturedErrors Printed;
+  if (!Printed.isActive())
+    return Assembly{.Log = "cannot watch nvJitLink's messages", .Broken = true};
   std::vector<std::string> Options = optionsFor(Job);
   SmallVector<const char *> Argv;
   for (const std::string &Option : Options)
@@ -120,6 +154,9 @@ Expected<Assembly> runNvJitLink(const AssemblyJob &Job, const Toolkit &Kit) {
   if (Status != NVJITLINK_SUCCESS)
     return makeError("nvJitLink failed with status " + Twine(Status) + ": " +
                      Text(L->GetErrorLogSize, L->GetErrorLog));
+
+  if (std::string Complaint = Printed.firstError(); !Complaint.empty())
+    return makeError("nvJitLink failed: " + Complaint);
 
   unsigned Major = 0, Minor = 0;
   L->Version(&Major, &Minor);

@@ -71,4 +71,37 @@ size_t findName(StringRef Statement, StringRef Name) {
   return StringRef::npos;
 }
 
+uint64_t declaredSize(StringRef Statement) {
+  auto [Head, Extents] = Statement.split('=').first.split('[');
+  SmallVector<StringRef> Words;
+  SplitString(Head, Words, " \t\r\n.");
+  uint64_t Size = 0, Count = 1;
+  for (StringRef Word : ArrayRef(Words).drop_back()) {
+    uint64_t Number = 0;
+    if (Word.drop_front().getAsInteger(10, Number))
+      continue;
+    if (Word.starts_with("v"))
+      Count = Number;
+    else if (StringRef("bfsu").contains(Word.front()))
+      Size = Number / 8;
+  }
+  for (StringRef Extent; !Extents.empty();) {
+    std::tie(Extent, Extents) = Extents.split('[');
+    uint64_t Number = 0;
+    if (Extent.split(']').first.trim().getAsInteger(0, Number))
+      return 0;
+    Count *= Number;
+  }
+  return Size * Count;
+}
+
+void renameSymbol(std::string &Text, StringRef Name, StringRef To) {
+  for (size_t From = 0;; From += To.size()) {
+    size_t At = findName(StringRef(Text).substr(From), Name);
+    if (At == StringRef::npos)
+      return;
+    Text.replace(From += At, Name.size(), To);
+  }
+}
+
 } // namespace jitspec

@@ -25,6 +25,12 @@ llvm::StringRef declaredName(llvm::StringRef Statement);
 /// Where \p Name first stands as a whole word, or npos.
 size_t findName(llvm::StringRef Statement, llvm::StringRef Name);
 
+/// In bytes; 0 if the declaration of the variable does not say.
+uint64_t declaredSize(llvm::StringRef Statement);
+
+/// \p Name must not lie in \p Text.
+void renameSymbol(std::string &Text, llvm::StringRef Name, llvm::StringRef To);
+
 } // namespace jitspec
 
 #endif

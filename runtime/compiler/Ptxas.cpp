@@ -18,36 +18,63 @@ static std::string signatureOf(StringRef Cubin) {
   return StringRef("ptxas " + Version.str()).rtrim().str();
 }
 
-static Error assembleIn(const Scratch &Folder, const AssemblyJob &Job,
-                        const Toolkit &Kit, std::string &Log) {
-  auto Run = [&](ArrayRef<std::string> Command) -> Error {
-    Expected<std::string> Printed = Folder.run(Command);
-    if (!Printed)
-      return Printed.takeError();
-    Log += *Printed;
-    return Error::success();
-  };
+namespace {
+
+/// An error in here is a breakdown; a refusal of the code only sets Refused.
+struct PtxasRun {
+  const AssemblyJob &Job;
+  const Toolkit &Kit;
+  std::unique_ptr<Scratch> Folder;
+  Assembly Result;
+  bool Refused = false;
+
+  Error make(const std::string &Output, std::vector<std::string> Command);
+  Error assemble();
+};
+
+} // namespace
+
+Error PtxasRun::make(const std::string &Output,
+                     std::vector<std::string> Command) {
+  append_values(Command, "--output-file", Folder->path(Output));
+  Expected<Scratch::Verdict> Verdict = Folder->run(Command);
+  if (!Verdict)
+    return Verdict.takeError();
+  if ((Refused = !Verdict->Accepted))
+    return makeError(StringRef(Verdict->Log).rtrim());
+  Result.Log += Verdict->Log;
+  // On a full disk ptxas writes what it can, and reports success.
+  Error E = Folder->read(Output).moveInto(Result.Cubin);
+  if (errorToBool(
+          joinErrors(std::move(E), cubinArch(Result.Cubin).takeError())))
+    return makeError(Command.front() +
+                     " left no whole cubin; is the temporary folder full?");
+  return Error::success();
+}
+
+Error PtxasRun::assemble() {
+  if (Error E = Scratch::create().moveInto(Folder))
+    return E;
   bool Links = Job.DeviceRuntime || !Job.Libraries.empty();
-  std::vector<std::string> Link{Kit.Nvlink, "-arch", Job.Target.str(), "-o",
-                                Folder.path("out.cubin")};
+  std::vector<std::string> Link{Kit.Nvlink, "-arch", Job.Target.str()};
   SmallVector<StringRef> Inputs{Job.PTX};
   append_range(Inputs, Job.Libraries);
   for (auto [I, Input] : enumerate(Inputs)) {
     std::string Stem = I ? "library" + utostr(I) : "kernel";
+    bool IsCubin = hasCubinHeader(Input);
     Expected<std::string> Path =
-        Folder.write(Stem + (hasCubinHeader(Input) ? ".cubin" : ".ptx"), Input);
+        Folder->write(Stem + (IsCubin ? ".cubin" : ".ptx"), Input);
     if (!Path)
       return Path.takeError();
-    Link.push_back(Folder.path(Links ? Stem + ".cubin" : "out.cubin"));
-    if (hasCubinHeader(Input))
+    Link.push_back(Folder->path(Stem + ".cubin"));
+    if (IsCubin)
       continue;
-    std::vector<std::string> Command{Kit.Ptxas,        "--gpu-name",
-                                     Job.Target.str(), "--output-file",
-                                     Link.back(),      *Path};
+    std::vector<std::string> Command{Kit.Ptxas, "--gpu-name", Job.Target.str(),
+                                     *Path};
     append_range(Command, Job.PtxasArgs);
     if (Links)
       Command.emplace_back("-c");
-    if (Error E = Run(Command))
+    if (Error E = make(Stem + ".cubin", Command))
       return E;
   }
   if (!Links)
@@ -58,26 +85,23 @@ static Error assembleIn(const Scratch &Folder, const AssemblyJob &Job,
     Link.push_back(Kit.DeviceRuntime);
   if (is_contained(Job.PtxasArgs, "-g"))
     Link.emplace_back("-g");
-  return Run(Link);
+  return make("out.cubin", Link);
 }
 
 Expected<Assembly> runPtxas(const AssemblyJob &Job, const Toolkit &Kit) {
-  Expected<std::unique_ptr<Scratch>> Folder = Scratch::create();
-  if (!Folder)
-    return Folder.takeError();
-  Assembly Result;
-  if (Error E = assembleIn(**Folder, Job, Kit, Result.Log)) {
-    Result.Log = toString(std::move(E));
-    StringRef Why = Result.Log;
-    if (Why.contains("is not defined for option 'gpu-name'") ||
-        (Why.contains("Unsupported .version") && Why.contains("kernel.ptx")))
-      return Result;
-    return makeError(Why);
+  PtxasRun Run{Job, Kit};
+  if (Error E = Run.assemble()) {
+    std::string Log = toString(std::move(E));
+    StringRef Why = Log;
+    bool TooOld =
+        Why.contains("is not defined for option 'gpu-name'") ||
+        (Why.contains("Unsupported .version") && Why.contains("kernel.ptx"));
+    if (Run.Refused && !TooOld)
+      return makeError(Why);
+    return Assembly{.Log = Log, .Broken = !Run.Refused};
   }
-  if (Error E = (*Folder)->read("out.cubin").moveInto(Result.Cubin))
-    return E;
-  Result.Assembler = signatureOf(Result.Cubin);
-  return Result;
+  Run.Result.Assembler = signatureOf(Run.Result.Cubin);
+  return std::move(Run.Result);
 }
 
 } // namespace jitspec

@@ -1,13 +1,27 @@
 #include "Scratch.h"
 #include "Errors.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+#include <mutex>
 
 using namespace llvm;
 
 namespace jitspec {
+
+namespace {
+struct LiveFolders {
+  std::mutex Mutex;
+  StringSet<> Paths;
+};
+} // namespace
+
+static LiveFolders &live() {
+  static LiveFolders Instance;
+  return Instance;
+}
 
 Expected<std::unique_ptr<Scratch>> Scratch::create() {
   SmallString<128> Folder;
@@ -16,7 +30,22 @@ Expected<std::unique_ptr<Scratch>> Scratch::create() {
   return std::unique_ptr<Scratch>(new Scratch(Folder));
 }
 
-Scratch::~Scratch() { std::ignore = sys::fs::remove_directories(Folder); }
+Scratch::Scratch(StringRef Folder) : Folder(Folder) {
+  std::lock_guard Lock(live().Mutex);
+  live().Paths.insert(Folder);
+}
+
+Scratch::~Scratch() {
+  std::ignore = sys::fs::remove_directories(Folder);
+  std::lock_guard Lock(live().Mutex);
+  live().Paths.erase(Folder);
+}
+
+void Scratch::removeAll() {
+  std::lock_guard Lock(live().Mutex);
+  for (StringRef Path : live().Paths.keys())
+    std::ignore = sys::fs::remove_directories(Path);
+}
 
 std::string Scratch::path(const Twine &Name) const {
   return (Folder + "/" + Name).str();
@@ -43,7 +72,7 @@ Expected<std::string> Scratch::read(const Twine &Name) const {
   return (*Buffer)->getBuffer().str();
 }
 
-Expected<std::string> Scratch::run(ArrayRef<std::string> Command) const {
+Expected<Scratch::Verdict> Scratch::run(ArrayRef<std::string> Command) const {
   std::string LogPath = path("log"), Trouble;
   std::ignore = sys::fs::remove(LogPath);
   int Status = sys::ExecuteAndWait(
@@ -53,10 +82,8 @@ Expected<std::string> Scratch::run(ArrayRef<std::string> Command) const {
   // The folder is gone by the time that anyone reads this.
   for (size_t At = 0; (At = Log.find(path(""), At)) != std::string::npos;)
     Log.erase(At, Folder.size() + 1);
-  if (Status == 0)
-    return Log;
-  if (Status > 0 && !Log.empty())
-    return makeError(StringRef(Log).rtrim());
+  if (Status == 0 || (Status > 0 && !Log.empty()))
+    return Verdict{Status == 0, std::move(Log)};
   return makeError(Command.front() + " failed: " +
                    (Status > 0 ? "status " + std::to_string(Status) : Trouble));
 }

@@ -21,11 +21,19 @@ public:
                                     llvm::StringRef Bytes) const;
   llvm::Expected<std::string> read(const llvm::Twine &Name) const;
 
-  /// Returns what the program printed, which is also the message if it fails.
-  llvm::Expected<std::string> run(llvm::ArrayRef<std::string> Command) const;
+  struct Verdict {
+    bool Accepted;
+    std::string Log;
+  };
+  /// An error means that the program gave no verdict on its input: it could not
+  /// start, was killed, or failed without a word.
+  llvm::Expected<Verdict> run(llvm::ArrayRef<std::string> Command) const;
+
+  /// For a process that is about to kill itself. Any thread may call it.
+  static void removeAll();
 
 private:
-  explicit Scratch(llvm::StringRef Folder) : Folder(Folder) {}
+  explicit Scratch(llvm::StringRef Folder);
   std::string Folder;
 };
 

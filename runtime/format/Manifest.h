@@ -74,6 +74,11 @@ struct ReplaceableInfo {
   bool Local = false;    ///< Static: another of that name is another function.
 };
 
+/// With -fgpu-rdc, clang gives static kernels and variables a suffix.
+inline llvm::StringRef withoutSuffix(llvm::StringRef Symbol) {
+  return Symbol.split("__intern__").first.split("__static__").first;
+}
+
 struct VariableInfo {
   std::string Name; ///< As in the SASS.
   uint64_t Size = 0;

@@ -34,7 +34,8 @@ BARE int becomeWorker(void *Argument) {
   // The keeper cannot enforce the timeout once the program has gone.
   auto Seconds = static_cast<rlim_t>(S.Seconds);
   rlimit Limit{Seconds, Seconds};
-  syscall(SYS_prlimit64, 0, RLIMIT_CPU, &Limit, nullptr);
+  if (Seconds)
+    syscall(SYS_prlimit64, 0, RLIMIT_CPU, &Limit, nullptr);
   uint64_t NoSignals = 0;
   syscall(SYS_rt_sigprocmask, SIG_SETMASK, &NoSignals, nullptr,
           KernelSigsetSize);
@@ -76,8 +77,8 @@ BARE int keep(void *Argument) {
   uint64_t ChildSignal = uint64_t(1) << (SIGCHLD - 1);
   timespec Timeout{S.Seconds, 0};
   while (syscall(SYS_wait4, Worker, &S.Status, WNOHANG, nullptr) == 0)
-    if (syscall(SYS_rt_sigtimedwait, &ChildSignal, nullptr, &Timeout,
-                KernelSigsetSize) < 0 &&
+    if (syscall(SYS_rt_sigtimedwait, &ChildSignal, nullptr,
+                S.Seconds ? &Timeout : nullptr, KernelSigsetSize) < 0 &&
         errno == EAGAIN) {
       S.TimedOut = true;
       syscall(SYS_kill, -Worker, SIGKILL);

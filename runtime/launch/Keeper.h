@@ -15,7 +15,7 @@ struct KeptProcess {
   const char *Path = nullptr;
   char *const *Arguments = nullptr, *const *Environment = nullptr;
   int Input = -1, Output = -1;
-  long Seconds = 0;
+  long Seconds = 0; ///< 0 is no limit.
 
   /// Returns when the process has ended. All signals must be blocked.
   void run();

@@ -125,8 +125,9 @@ void startWorker(const Settings &Config, StringRef Job, size_t Compiles,
   S->File = workerPath(Config);
   S->Path = S->Words[0] = S->File.data();
   S->Arguments = S->Words.data();
-  S->Seconds =
-      static_cast<long>(std::max(Config.CompileTimeout, 1U) * Compiles);
+  // A little longer than the worker's own limit, at which it cleans up.
+  if (Config.CompileTimeout)
+    S->Seconds = static_cast<long>(Config.CompileTimeout * Compiles + 1);
   S->Done = std::move(Done);
   // What is preloaded is meant for the program: a profiler, say.
   for (char **Entry = environ; Entry && *Entry; ++Entry)

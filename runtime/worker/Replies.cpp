@@ -1,6 +1,7 @@
 #include "Replies.h"
 #include "Errors.h"
 #include "FileIO.h"
+#include "Scratch.h"
 #include "llvm/Support/ErrorHandling.h"
 #include <csignal>
 #include <fcntl.h>
@@ -58,6 +59,7 @@ void sendReply(Expected<WorkerReply> Reply) {
 void abandonJob(const Twine &Cause) {
   channel().Mutex.lock(); // No reply may follow this one.
   sendReply(makeError(Cause));
+  Scratch::removeAll();
   if (getpgrp() == getpid())
     kill(0, SIGKILL);
   _exit(1);

@@ -8,13 +8,25 @@ using namespace jitspec;
 
 static constexpr const char *Program = R"(
 @mark = private constant [20 x i8] c"jitspec.replaceable\00", section "llvm.metadata"
-@llvm.global.annotations = appending global [1 x {ptr, ptr}]
-  [{ptr, ptr} {ptr @_Z5forcef, ptr @mark}], section "llvm.metadata"
+@llvm.global.annotations = appending global [2 x {ptr, ptr}]
+  [{ptr, ptr} {ptr @_Z5forcef, ptr @mark},
+   {ptr, ptr} {ptr @_Z4dragf, ptr @mark}], section "llvm.metadata"
 @gain = addrspace(1) externally_initialized global float 0.0, align 4
 @published = addrspace(1) externally_initialized global ptr @_Z4halff
 define float @_Z5forcef(float %x) {
   %y = fadd float %x, 4.0
   ret float %y
+}
+define float @_Z4dragf(float %x) {
+  %y = fmul float %x, 32.0
+  ret float %y
+}
+define ptx_kernel void @both(ptr %p) {
+  %x = load float, ptr %p
+  %y = call float @_Z5forcef(float %x)
+  %z = call float @_Z4dragf(float %y)
+  store float %z, ptr %p
+  ret void
 }
 define float @_Z4halff(float %x) {
   %y = fmul float %x, 0.5
@@ -78,7 +90,21 @@ protected:
     return finishText(force(BodyKind::Bitcode, bitcodeOf(IR)));
   }
 
+  /// Writes a header, and gives the option that finds it.
+  std::string header(const std::string &Name, const std::string &Text) {
+    if (Folder.empty())
+      EXPECT_FALSE(llvm::sys::fs::createUniqueDirectory("headers", Folder));
+    std::ofstream(std::string(Folder) + "/" + Name) << Text;
+    return "-I" + std::string(Folder);
+  }
+
+  void TearDown() override {
+    if (!Folder.empty())
+      EXPECT_FALSE(llvm::sys::fs::remove_directories(Folder));
+  }
+
   TestImage Test{Program};
+  llvm::SmallString<128> Folder;
 };
 
 } // namespace
@@ -111,9 +137,6 @@ TEST_F(Bodies, NvrtcServesWithoutClang) {
 }
 
 TEST_F(Bodies, CurandWorksAndAChangedHeaderIsNoticed) {
-  llvm::SmallString<128> Folder;
-  ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("headers", Folder));
-  std::string Header = std::string(Folder) + "/model.h";
   Body Given = force(BodyKind::Source, R"(
     #include <curand_kernel.h>
     #include "model.h"
@@ -122,17 +145,120 @@ TEST_F(Bodies, CurandWorksAndAChangedHeaderIsNoticed) {
       curand_init(Seed, x, 0, &State);
       return curand_normal(&State) + curand_poisson(&State, x);
     })");
-  Given.Options = {"-I" + std::string(Folder)};
   for (const char *Clang : {"", "none"}) {
     Test.Config.Clang = Clang;
-    std::ofstream(Header) << "constexpr int Seed = 1;\n";
+    Given.Options = {header("model.h", "constexpr int Seed = 1;\n")};
     Body Finished = finish(Given);
     EXPECT_EQ(Finished.Headers.size(), 1U);
     EXPECT_EQ(headerStamp(Finished), "");
-    std::ofstream(Header) << "constexpr int Seed = 2;\n";
+    header("model.h", "constexpr int Seed = 2;\n");
     EXPECT_NE(headerStamp(Finished), "");
   }
-  EXPECT_FALSE(llvm::sys::fs::remove_directories(Folder));
+}
+
+TEST_F(Bodies, NvrtcNoticesHeadersBehindMacrosAndLinks) {
+  Test.Config.Clang = "none";
+  Body Given =
+      force(BodyKind::Source,
+            "#include MODEL\n__device__ float force(float) { return K; }");
+  header("two.h", "constexpr float K = 2;");
+  Given.Options = {header("one.h", "constexpr float K = 1;"),
+                   "-DMODEL=\"now.h\""};
+  ASSERT_FALSE(llvm::sys::fs::create_link("one.h", Folder + "/now.h"));
+  Body Finished = finish(Given);
+  EXPECT_EQ(headerStamp(Finished), "");
+  ASSERT_FALSE(llvm::sys::fs::remove(Folder + "/now.h"));
+  ASSERT_FALSE(llvm::sys::fs::create_link("two.h", Folder + "/now.h"));
+  EXPECT_NE(headerStamp(Finished), "");
+}
+
+TEST_F(Bodies, AHeaderSavedDuringTheCompileIsReadAgain) {
+  Body Given =
+      force(BodyKind::Source,
+            "#include <k.h>\n__device__ float force(float) { return K; }");
+  Given.Options = {header("k.h", "#define K 0.5f\n")};
+  header("clang", "#!/bin/sh\nclang++-22 \"$@\" && cd \"${0%/*}\" && "
+                  "{ grep -q 4 k.h || echo '#define K 4.f' >k.h; }\n");
+  Test.Config.Clang = std::string(Folder) + "/clang";
+  ASSERT_FALSE(llvm::sys::fs::setPermissions(Test.Config.Clang,
+                                             llvm::sys::fs::owner_all));
+  EXPECT_THAT(Test.ptx({.Bodies = {finish(Given)}}),
+              AllOf(testing::ContainsRegex("0f40800000|1082130432"),
+                    Not(HasSubstr(Half))));
+}
+
+TEST_F(Bodies, VariablesOfASharedHeaderAreThePrograms) {
+  TestImage Sharing(std::string(Program) + R"(
+    @_ZL5Scale = internal addrspace(1) externally_initialized global float 32.0, align 4
+    @Table = addrspace(4) externally_initialized global [4 x float] zeroinitializer, align 4
+    define ptx_kernel void @set(float %x) {
+      store float %x, ptr addrspace(1) @_ZL5Scale
+      ret void
+    })");
+  ASSERT_THAT(Sharing.Image.module().variableNames(),
+              testing::ElementsAre("Table", "_ZL5Scale", FunctionTable.str(),
+                                   "gain", "published"));
+  Body Given = force(BodyKind::Source, R"(
+    #include "shared.h"
+    static __device__ float Own[2] = {1, 2};
+    __device__ float force(float x) {
+      return Table[int(x)] * Scale + gain + Own[x > 1];
+    })");
+  Given.Options = {header("shared.h", "static __device__ float Scale = 32;\n"
+                                      "__constant__ float Table[4];\n"
+                                      "__device__ float gain = 0.5;\n")};
+  for (const char *Clang : {"", "none"}) {
+    Sharing.Config.Clang = Clang;
+    std::string Text =
+        Sharing.compile({.What = Unit::Body, .Bodies = {Given}}).Body;
+    ASSERT_THAT(Text, Not(failsWith("")));
+    Compilation Result =
+        Sharing.compile({.Bodies = {cantFail(fromJsonText<Body>(Text))}});
+    EXPECT_THAT(Result.Cubin, isCubin());
+    EXPECT_THAT(Result.PTX,
+                AllOf(testing::ContainsRegex(R"(addresses(\+0)?\])"),
+                      HasSubstr("addresses+8]"), HasSubstr("addresses+24]"),
+                      Not(HasSubstr("0f42000000")), Not(HasSubstr(Half))));
+  }
+}
+
+TEST_F(Bodies, AHelperDoesNotPassForAnInlineEntry) {
+  Body Inline = force(BodyKind::Source, R"(
+    __device__ float square(float x) { return x * x; }
+    __forceinline__ __device__ float force(float x) { return square(x) + 7; })");
+  Body Declared = force(BodyKind::Source, R"(
+    __device__ float force(float);
+    __device__ float mine(float x) { return x; })");
+  for (const char *Clang : {"", "none"}) {
+    Test.Config.Clang = Clang;
+    EXPECT_THAT(finishText(Inline), failsWith("neither static nor inline"));
+    EXPECT_EQ(finish(Declared).Entry, "_Z4minef");
+  }
+}
+
+TEST_F(Bodies, PtxBodiesCallEachOthersNewCode) {
+  Test.Config.Clang = "none";
+  Body Drag =
+      force(BodyKind::Source,
+            "__device__ float force(float);\n"
+            "__device__ float body(float x) { return force(x) * 0.5f; }");
+  Drag.Replaces = "_Z4dragf";
+  Drag = finish(Drag);
+  for (const Body &Force :
+       {force(BodyKind::Source,
+              "__device__ float body(float x) { return x + 16; }"),
+        force(BodyKind::Source,
+              "__device__ float force(float x) { return x + 16; }"),
+        force(BodyKind::Bitcode,
+              bitcodeOf("define float @f(float %x) {\n"
+                        "%y = fadd float %x, 16.0\nret float %y }"))})
+    for (const std::vector<Body> &Both :
+         {std::vector{Drag, finish(Force)}, std::vector{finish(Force), Drag}}) {
+      Compilation Result = Test.compile({.Kernel = "both", .Bodies = Both});
+      EXPECT_THAT(Result.Cubin, isCubin());
+      EXPECT_THAT(Result.PTX, AllOf(HasSubstr("0f41800000"), HasSubstr(Half),
+                                    Not(HasSubstr(Four))));
+    }
 }
 
 TEST_F(Bodies, DiagnosticsHaveTheUsersLineNumbers) {
@@ -194,8 +320,20 @@ TEST_F(Bodies, PtxAndCubinsAreLinked) {
 TEST_F(Bodies, BadLibrariesAreRefused) {
   EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_100", "b32"))),
               failsWith("PTX for sm_100 cannot run on sm_90"));
-  EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_80", "b64"))),
-              failsWith("Prototype doesn't match"));
+  for (auto Choice : {AssemblerChoice::NvJitLink, AssemblerChoice::Ptxas}) {
+    Test.Config.Assembler = Choice;
+    EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_80", "b64"))),
+                failsWith("Prototype doesn't match"));
+  }
+  EXPECT_THAT(finishText(force(BodyKind::PTX,
+                               ptxBody("sm_80", "b32") +
+                                   ".extern .global .align 8 .f64 gain;")),
+              failsWith("'gain' with different sizes"));
+  EXPECT_THAT(finishText(force(BodyKind::PTX,
+                               ptxBody("sm_80", "b32") +
+                                   ".global .b8 _ZN1n1CE[32];\n.func count() { "
+                                   ".reg .b64 a; mov.u64 a, _ZN1n1CE; ret; }")),
+              failsWith("variable of its own"));
   EXPECT_THAT(finishText(force(BodyKind::PTX, "hello")), failsWith("not PTX"));
   EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_80", "b32") +
                                                   ".global .u32 calls;")),

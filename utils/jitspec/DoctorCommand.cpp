@@ -120,7 +120,10 @@ static void checkDevices(Findings &Found) {
       "or newer. Building and `jitspec warm` need none.";
   int Version = 0, Count = 0;
   if (D.DriverGetVersion(&Version)) {
-    Found.push_back({"driver", "absent", "libcuda.so.1 was not found", Remedy});
+    Found.push_back({"driver", "absent",
+                     D.Present ? "libcuda.so.1 does not answer"
+                               : "libcuda.so.1 was not found",
+                     Remedy});
     Found.push_back({"GPU", "absent", "none can be seen without a driver"});
     return;
   }

@@ -1,4 +1,5 @@
 #include "KernelNames.h"
+#include "Manifest.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -9,11 +10,6 @@ namespace jitspec {
 /// The demangler recurses, so a crafted name could exhaust the stack.
 static bool isMangled(StringRef Symbol) {
   return Symbol.starts_with("_Z") && Symbol.size() <= 16384;
-}
-
-/// With -fgpu-rdc, clang gives static kernels and variables a suffix.
-static StringRef withoutSuffix(StringRef Symbol) {
-  return Symbol.split("__intern__").first.split("__static__").first;
 }
 
 std::string plainName(StringRef Symbol) {

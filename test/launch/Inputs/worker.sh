@@ -9,6 +9,9 @@ if head -c 400 /dev/stdin | grep -qaF -- "${FAULT_ON:-}"; then
     (sleep 20 && kill -KILL 0) &
     kill -STOP $$
     ;;
+  starved) exec prlimit "$LIMIT" "$REAL_WORKER" ;;
+  late) (sleep "$DELAY" && kill -KILL $$) & ;;
+  slow) sleep 2.5 ;;
   silent) exit 0 ;;
   garbage) exec echo "not a reply" ;;
   truncated)
