@@ -22,11 +22,8 @@ static cudaError_t changeAttributes(const Cudart &Runtime, const void *Handle,
 JITSPEC_HOOK(cudaFuncSetAttribute, const void *Kernel, cudaFuncAttribute Name,
              int Value) {
   return changeAttributes(C.Runtime, Kernel,
-                          [&](const void *Generic, Prototype *P) {
-                            cudaError_t Result = C.Real(Generic, Name, Value);
-                            if (P && Result == cudaSuccess)
-                              P->SetOnFunction |= Prototype::bitOf(Name);
-                            return Result;
+                          [&](const void *Generic, Prototype *) {
+                            return C.Real(Generic, Name, Value);
                           });
 }
 

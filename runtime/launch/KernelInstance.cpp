@@ -34,9 +34,8 @@ void KernelInstance::takeDeviceAttributes() {
     return;
   if (Original.Function && (StandIn || !Info->Replaceables.empty()))
     for (auto [Name, Value] : Set.Values)
-      if (!(Original.SetOnFunction & Prototype::bitOf(Name)))
-        driver().FuncSetAttribute(
-            Original.Function, static_cast<CUfunction_attribute>(Name), Value);
+      driver().FuncSetAttribute(Original.Function,
+                                static_cast<CUfunction_attribute>(Name), Value);
   ++Original.Epoch;
 }
 

@@ -12,14 +12,6 @@ bool Prototype::load(const Cudart &Runtime, const void *Handle, int SMs) {
   return true;
 }
 
-bool Prototype::allows(const Launch &L) const {
-  auto Within = [](uint32_t Size, uint32_t Limit) { return Size - 1 < Limit; };
-  return Within(L.Block.X, 1024) && Within(L.Block.Y, 1024) &&
-         Within(L.Block.Z, 64) && Within(L.Grid.X, INT32_MAX) &&
-         Within(L.Grid.Y, 65535) && Within(L.Grid.Z, 65535) &&
-         L.threads() <= uint64_t(MaxThreads) && L.SharedBytes <= INT32_MAX;
-}
-
 bool Prototype::copyTo(CUfunction Other) const {
   const Driver &D = driver();
   for (CUfunction_attribute Name :

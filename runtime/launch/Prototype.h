@@ -16,18 +16,19 @@ struct Prototype {
   bool MayWait = true;             ///< See KernelInfo.
   std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.
   std::atomic<CUfunc_cache> CacheConfig = CU_FUNC_CACHE_PREFER_NONE;
-  /// The bits of the attributes that cudaFuncSetAttribute has set. They win
-  /// over those of cudaKernelSetAttributeForDevice, whichever came first.
-  std::atomic<uint64_t> SetOnFunction = 0;
-
-  static uint64_t bitOf(cudaFuncAttribute Name) {
-    return uint64_t(1) << (Name & 63);
-  }
 
   /// Loads the kernel that cudart knows as \p Handle.
   bool load(const Cudart &Runtime, const void *Handle, int SMs);
   /// Whether a launch has a geometry that the kernel can take.
-  bool allows(const Launch &L) const;
+  bool allows(const Launch &L) const {
+    auto Within = [](uint32_t Size, uint32_t Limit) {
+      return Size - 1 < Limit;
+    };
+    return Within(L.Block.X, 1024) && Within(L.Block.Y, 1024) &&
+           Within(L.Block.Z, 64) && Within(L.Grid.X, INT32_MAX) &&
+           Within(L.Grid.Y, 65535) && Within(L.Grid.Z, 65535) &&
+           L.threads() <= uint64_t(MaxThreads) && L.SharedBytes <= INT32_MAX;
+  }
   /// Gives \p Other the same attributes.
   bool copyTo(CUfunction Other) const;
 };

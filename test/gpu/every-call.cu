@@ -84,10 +84,13 @@ void getKernel() {
   CHECK(cudaLaunchKernel((void *)handle, 1, 1, args, 60 << 10));
   added(amount);
 
-  // The function's own attribute wins, although it was set first.
+  // cudart's header says that the function's own attribute wins, and 13.0 takes
+  // the later one. Either way, all builds must agree.
   constexpr auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
   CHECK(cudaFuncSetAttribute(kernel, limit, 62 << 10));
   CHECK(cudaKernelSetAttributeForDevice(handle, limit, 50 << 10, 0));
+  std::printf("limit %d\n", attributes().maxDynamicSharedSizeBytes);
+  CHECK(cudaFuncSetAttribute(kernel, limit, 62 << 10));
   CHECK(cudaLaunchKernel(kernel, 1, 1, args, 62 << 10));
   added(amount);
 }
