@@ -14,7 +14,7 @@ static void bind(CUresult (*&Member)(Params...), void *Library,
     Member = reinterpret_cast<CUresult (*)(Params...)>(Address);
 }
 
-static Driver openDriver() {
+Driver Driver::open() {
   Driver D;
   void *Library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
   D.Present = Library != nullptr;
@@ -23,11 +23,6 @@ static Driver openDriver() {
 #include "Driver.def"
   dlerror(); // Ours is not the program's to find.
   return D;
-}
-
-const Driver &driver() {
-  static const Driver Opened = openDriver();
-  return Opened;
 }
 
 int deviceAttribute(CUdevice Device, CUdevice_attribute Name) {

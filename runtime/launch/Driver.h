@@ -15,9 +15,14 @@ struct Driver {
   bool Present = false;
 #define DRIVER(Member, Function) decltype(&Function) Member;
 #include "Driver.def"
+
+  static Driver open();
 };
 
-const Driver &driver();
+inline const Driver &driver() {
+  static const Driver Opened = Driver::open();
+  return Opened;
+}
 
 /// The ID of the calling thread's context. IDs are never used again.
 inline std::optional<uint64_t> currentContextID() {

@@ -49,12 +49,7 @@ Guard::Guard(const Facts &F, const KernelInfo &Kernel, Constants &Tracked)
   Strength += 32 * Watches.size() + Distinct;
 }
 
-bool Guard::holds(const Launch &L) const {
-  if (!Fits || !Block.admits(L.Block) || !Grid.admits(L.Grid))
-    return false;
-  for (const FieldFact &F : Fields)
-    if ((L.read(F.Param, F.Offset, F.Size) & F.Mask) != F.Bits)
-      return false;
+bool Guard::holdsOutside(const Launch &L) const {
   if (!Watches.empty() &&
       (!all_of(Watches, std::mem_fn(&Constants::Watch::holds)) ||
        !precedesLaterWrites(L) || foreignCodeMayWriteSymbols()))

@@ -18,12 +18,22 @@ public:
   Guard(const Facts &F, const KernelInfo &Kernel, Constants &Tracked);
 
   /// Allocates nothing. Calls out only for constants and Facts::Distinct.
-  bool holds(const Launch &L) const;
+  bool holds(const Launch &L) const {
+    if (!Fits || !Block.admits(L.Block) || !Grid.admits(L.Grid))
+      return false;
+    for (const FieldFact &F : Fields)
+      if ((L.read(F.Param, F.Offset, F.Size) & F.Mask) != F.Bits)
+        return false;
+    return (Watches.empty() && !Distinct) || holdsOutside(L);
+  }
 
   /// Where several guards hold, the one that assumes more goes first.
   size_t strength() const { return Strength; }
 
 private:
+  /// For the facts that the launch's own bytes do not show.
+  bool holdsOutside(const Launch &L) const;
+
   const KernelInfo &Kernel;
   std::vector<FieldFact> Fields;
   Extent Block, Grid;

@@ -76,10 +76,7 @@ KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
   return U.Kernel.get();
 }
 
-StreamRecord &ThreadState::View::stream(CUstream Stream) {
-  if (LastStream &&
-      LastStream->Stream.load(std::memory_order_relaxed) == Stream)
-    return *LastStream;
+StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
   if (Streams.size() >= MaxStreams)
     Streams.clear();
   std::shared_ptr<StreamRecord> &Slot = Streams[Stream];

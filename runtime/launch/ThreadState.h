@@ -23,7 +23,12 @@ public:
     /// \p L is the launch that it is wanted for, if any.
     KernelInstance *kernel(const Cudart &Runtime, const void *Handle,
                            const Launch *L = nullptr);
-    StreamRecord &stream(CUstream Stream);
+    StreamRecord &stream(CUstream Stream) {
+      return LastStream && LastStream->Stream.load(std::memory_order_relaxed) ==
+                               Stream
+                 ? *LastStream
+                 : otherStream(Stream);
+    }
 
     /// Hands the launch counts to the kernels.
     void flush();
@@ -34,6 +39,7 @@ public:
       uint32_t Launches = 0;
       bool Reported = false;
     };
+    StreamRecord &otherStream(CUstream Stream);
 
     std::shared_ptr<Context> Shared;
     llvm::DenseMap<std::pair<const void *, const void *>, Use> Kernels;
