@@ -18,23 +18,13 @@ Manifest previewManifest(const Module &M) {
   return computeManifest(std::move(Copy), {}, {});
 }
 
-static std::string nameOf(const Field &F) {
-  return "argument " + fieldName(F.Param, F.Offset);
-}
-
 static std::vector<std::string> opportunities(const KernelInfo &Kernel,
                                               const ModuleInfo &Module) {
   std::vector<std::string> Found;
   for (const Field &F : Kernel.Fields)
     if (F.Weight)
-      Found.push_back(nameOf(F) + " (" +
-                      join(map_range(F.Roles,
-                                     [](Role R) -> StringRef {
-                                       return enumNames(
-                                           R)[static_cast<size_t>(R)];
-                                     }),
-                           ", ") +
-                      ")");
+      Found.push_back("argument " + fieldName(F.Param, F.Offset) + " (" +
+                      join(map_range(F.Roles, nameOf<Role>), ", ") + ")");
   if (Kernel.BlockWeight)
     Found.emplace_back("the block size");
   if (Kernel.GridWeight)

@@ -9,7 +9,6 @@
 #include "Embedding.h"
 #include "Errors.h"
 #include "Optimizer.h"
-#include "SharedVariables.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
@@ -59,9 +58,9 @@ static Error linkLibdevice(Module &M, const Toolkit &Kit) {
 }
 
 /// A header that the program includes too may define what the program has.
-static void deferToProgram(Module &M, const Body &Given,
-                           const ModuleInfo &Program, const Function &Entry) {
-  for (const ReplaceableInfo &Other : Program.Replaceables)
+static void deferToProgram(Module &M, const SharedVariables &Sharing,
+                           const Function &Entry) {
+  for (const ReplaceableInfo &Other : Sharing.Program.Replaceables)
     if (Function *F = M.getFunction(Other.Name);
         F && F != &Entry && !F->hasLocalLinkage()) {
       F->deleteBody();
@@ -70,10 +69,9 @@ static void deferToProgram(Module &M, const Body &Given,
   for (GlobalVariable &V : M.globals()) {
     if (!isDeviceState(V))
       continue;
-    const VariableInfo *Shared = findSharedVariable(
-        {V.getName(), V.hasLocalLinkage(),
-         M.getDataLayout().getTypeAllocSize(V.getValueType())},
-        Given, Program);
+    const VariableInfo *Shared =
+        Sharing.find({V.getName(), V.hasLocalLinkage(),
+                      M.getDataLayout().getTypeAllocSize(V.getValueType())});
     V.setComdat(nullptr);
     V.setExternallyInitialized(false);
     V.setLinkage(Shared ? GlobalValue::ExternalLinkage
@@ -87,8 +85,9 @@ static void deferToProgram(Module &M, const Body &Given,
   }
 }
 
-Error finishBitcode(Body &Given, const ModuleInfo &Program, Arch GPU,
+Error finishBitcode(Body &Given, const SharedVariables &Sharing, Arch GPU,
                     const Toolkit &Kit) {
+  const ModuleInfo &Program = Sharing.Program;
   LLVMContext Context;
   std::unique_ptr<Module> M;
   if (Error E = readBodyBitcode(Given.Code.Bytes, Context).moveInto(M))
@@ -114,7 +113,7 @@ Error finishBitcode(Body &Given, const ModuleInfo &Program, Arch GPU,
   StripDebugInfo(*M);
   if (Error E = linkLibdevice(*M, Kit))
     return E;
-  deferToProgram(*M, Given, Program, Entry);
+  deferToProgram(*M, Sharing, Entry);
   for (StringRef Name : {"llvm.used", "llvm.compiler.used"})
     if (GlobalVariable *List = M->getNamedGlobal(Name))
       List->eraseFromParent();

@@ -4,7 +4,7 @@
 #define JITSPEC_COMPILER_BODYBITCODE_H
 
 #include "Bodies.h"
-#include "Manifest.h"
+#include "SharedVariables.h"
 #include "Toolkit.h"
 
 namespace llvm {
@@ -20,7 +20,7 @@ readBodyBitcode(llvm::StringRef Bytes, llvm::LLVMContext &Context);
 
 /// Makes \p Given ready to be linked: optimized, with libdevice in it, and with
 /// nothing but its entry exported.
-llvm::Error finishBitcode(Body &Given, const ModuleInfo &Program, Arch GPU,
+llvm::Error finishBitcode(Body &Given, const SharedVariables &Sharing, Arch GPU,
                           const Toolkit &Kit);
 
 } // namespace jitspec

@@ -12,14 +12,14 @@ using namespace llvm;
 
 namespace jitspec {
 
-static Expected<Body> finishCompiled(const BitcodeImage &Image, Body Given,
+static Expected<Body> finishCompiled(const SharedVariables &Sharing, Body Given,
                                      Arch GPU, const Settings &Config) {
   Given.Stamp.clear();
   if (Given.Kind == BodyKind::Bitcode) {
     Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
     if (!Kit)
       return Kit.takeError();
-    if (Error E = finishBitcode(Given, Image.module(), GPU, *Kit))
+    if (Error E = finishBitcode(Given, Sharing, GPU, *Kit))
       return E;
     return Given;
   }
@@ -34,7 +34,7 @@ static Expected<Body> finishCompiled(const BitcodeImage &Image, Body Given,
 static Expected<Body> finishBody(const BitcodeImage &Image, const Body &Given,
                                  Arch GPU, const Settings &Config) {
   if (Given.Kind != BodyKind::Source)
-    return finishCompiled(Image, Given, GPU, Config);
+    return finishCompiled({Image.module()}, Given, GPU, Config);
   Expected<bool> Flushes =
       Given.Replaces.empty() ? false : flushesDenormals(Image);
   if (!Flushes)
@@ -43,9 +43,16 @@ static Expected<Body> finishBody(const BitcodeImage &Image, const Body &Given,
   if (Error E = compileSource(Given, Image.module(), *Flushes, Config)
                     .moveInto(Result))
     return E;
+  auto HeadersDeclare = [&](StringRef Name) {
+    Body Probe = directivesOf(Given);
+    Probe.Code.Bytes += "namespace __jitspec { using ::" + Name.str() + "; }";
+    return !errorToBool(
+        compileSource(Probe, Image.module(), *Flushes, Config).takeError());
+  };
+  SharedVariables Sharing{Image.module(), HeadersDeclare};
   if (Result.Kind == BodyKind::PTX)
-    deferLibraryToProgram(Result, Image.module());
-  if (Error E = finishCompiled(Image, std::move(Result), GPU, Config)
+    deferLibraryToProgram(Result, Sharing);
+  if (Error E = finishCompiled(Sharing, std::move(Result), GPU, Config)
                     .moveInto(Result))
     return E;
   if (Error E = checkEntryWasMeant(Given, Result.Entry, Image.module(), Config))

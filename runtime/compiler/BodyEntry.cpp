@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -64,16 +65,40 @@ static std::vector<std::string> definedFunctions(const Body &Compiled) {
   return Names;
 }
 
+/// Whether \p Name stands in \p Text, and never where it may be called.
+static bool isOnlyDeclared(StringRef Text, StringRef Name) {
+  bool Found = false;
+  for (size_t At = 0; (At = findName(Text, Name)) != StringRef::npos;
+       Text = Text.substr(At + Name.size())) {
+    if (!Text.substr(At + Name.size()).ltrim().starts_with("("))
+      continue;
+    // A declaration has a type before the name.
+    StringRef Before = Text.take_front(At).rtrim();
+    if (Before.empty() || !(isAlnum(Before.back()) || Before.back() == '_') ||
+        Before.ends_with("return") || Before.ends_with("else"))
+      return false;
+    Found = true;
+  }
+  return Found;
+}
+
 Error checkEntryWasMeant(const Body &Source, StringRef Chosen,
                          const ModuleInfo &Program, const Settings &Config) {
   FunctionName Wanted = FunctionName::of(Source.Replaces);
   if (Source.Replaces.empty() || !Source.Entry.empty() ||
       FunctionName::of(Chosen).Base == Wanted.Base ||
-      findName(Source.Code.Bytes, Wanted.Base) == StringRef::npos)
+      !isOnlyDeclared(withoutComments(Source.Code.Bytes), Wanted.Base))
     return Error::success();
+  bool Mangled = !Wanted.Parameters.empty();
   // Taking its address makes the compiler keep it.
   auto Defines = [&](Body Probe, const std::string &Name) {
-    Probe.Code.Bytes += "\n__device__ auto *__jitspec_meant = &::" + Name + ";";
+    Probe.Code.Bytes += formatv(
+        "\ntemplate <class R{0}> __device__ void *__jitspec_pick(R (*F){1}) "
+        "{{ return (void *)F; }\n"
+        "__device__ void *__jitspec_meant() {{ return __jitspec_pick(&::{2}); "
+        "}",
+        Mangled ? "" : ", class... P", Mangled ? Wanted.Parameters : "(P...)",
+        Name);
     auto Compiled = expectedToOptional(
         compileSource(Probe, Program, /*FlushDenormals=*/false, Config));
     return Compiled &&
@@ -82,12 +107,8 @@ Error checkEntryWasMeant(const Body &Source, StringRef Chosen,
            });
   };
   // One from a header is the default body, or the toolkit's.
-  Body Headers{.Options = Source.Options};
-  for (StringRef Line : split(Source.Code.Bytes, '\n'))
-    if (Line.ltrim().starts_with("#"))
-      Headers.Code.Bytes += Line.str() + '\n';
   for (const std::string &Name : {Wanted.Plain, Wanted.Base})
-    if (Defines(Source, Name) && !Defines(Headers, Name))
+    if (Defines(Source, Name) && !Defines(directivesOf(Source), Name))
       return makeError("the body does not export its '" + Name +
                        "', which must be neither static nor inline");
   return Error::success();

@@ -6,7 +6,6 @@
 #include "Errors.h"
 #include "Isolate.h"
 #include "PtxText.h"
-#include "SharedVariables.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELFObjectFile.h"
 
@@ -20,29 +19,44 @@ static Error ownState(StringRef Name) {
                    "'); define it in the program, and declare it extern");
 }
 
-/// PTX does not mark tables and strings as constant, so look for a write.
-static bool isWrittenByName(ArrayRef<StringRef> Statements, StringRef Name) {
-  return any_of(Statements, [&](StringRef Statement) {
+/// PTX does not mark tables and strings as constant, so follow the variable's
+/// address through each function's registers, and look for a write.
+static bool isWritten(ArrayRef<StringRef> Statements, StringRef Name) {
+  SmallVector<StringRef> Addresses{Name};
+  auto HasAddress = [&](StringRef Operands) {
+    return any_of(Addresses, [&](StringRef Address) {
+      return findName(Operands, Address) != StringRef::npos;
+    });
+  };
+  for (StringRef Statement : Statements) {
+    if (Statement.contains(".func"))
+      Addresses = {Name};
     if (Statement.starts_with("@"))
       Statement = Statement.drop_until(isSpace).ltrim();
-    return (Statement.starts_with("st.") || Statement.starts_with("atom.") ||
-            Statement.starts_with("red.")) &&
-           findName(Statement, Name) != StringRef::npos;
-  });
+    StringRef Opcode = Statement.split('.').first;
+    if (is_contained({"st", "atom", "red"}, Opcode) &&
+        HasAddress(Statement.slice(Statement.find('['), Statement.find(']'))))
+      return true;
+    StringRef Operands = Statement.drop_until(isSpace);
+    StringRef Result = Operands.split(',').first.trim();
+    if (Result.empty() || is_contained({"st", "red"}, Opcode))
+      continue;
+    bool Derives = is_contained({"mov", "cvta", "add", "mad"}, Opcode) &&
+                   HasAddress(Operands.substr(Operands.find(',')));
+    if (Result != Name)
+      erase(Addresses, Result);
+    if (Derives)
+      Addresses.push_back(Result);
+  }
+  return false;
 }
 
 /// Zeros are of use only to be changed, but the toolkit's headers define tags
-/// of one byte, and variables that nothing uses.
-static bool isScratchSpace(ArrayRef<StringRef> Statements,
-                           StringRef Declaration) {
-  if (!Declaration.contains(".global") || Declaration.contains('=') ||
-      Declaration.contains("[1]"))
-    return false;
-  StringRef Name = declaredName(Declaration);
-  return !Name.starts_with("_ZN") ||
-         count_if(Statements, [&](StringRef S) {
-           return findName(S, Name) != StringRef::npos;
-         }) > 1;
+/// of one byte, and variables in namespaces.
+static bool isScratchSpace(StringRef Declaration) {
+  return Declaration.contains(".global") && !Declaration.contains('=') &&
+         !Declaration.contains("[1]") &&
+         !declaredName(Declaration).starts_with("_ZN");
 }
 
 static Expected<LibrarySymbols> readPTX(StringRef PTX, Arch GPU) {
@@ -66,8 +80,7 @@ static Expected<LibrarySymbols> readPTX(StringRef PTX, Arch GPU) {
     if (declaresVariable(Statement)) {
       if (Needed)
         Symbols.NeededVariables.push_back(Name);
-      else if (isScratchSpace(Statements, Statement) ||
-               isWrittenByName(Statements, Name))
+      else if (isScratchSpace(Statement) || isWritten(Statements, Name))
         return ownState(Name);
     } else if (!Name.empty() && (Needed || Exported)) {
       auto &List = Needed ? Symbols.NeededFunctions : Symbols.Functions;
@@ -116,26 +129,33 @@ Expected<LibrarySymbols> readLibrary(const Body &Library, Arch GPU) {
                                        : readCubin(Library.Code.Bytes);
 }
 
-void deferLibraryToProgram(Body &Compiled, const ModuleInfo &Program) {
+void deferLibraryToProgram(Body &Compiled, const SharedVariables &Sharing) {
   std::string Text = withoutComments(Compiled.Code.Bytes), Result = Text;
+  SmallVector<StringRef> Statements = statementsOf(Text);
   SmallVector<std::pair<StringRef, StringRef>> Renames;
   // From the back, so that the positions of the others stay.
-  for (SmallVector<StringRef> All = statementsOf(Text);
-       StringRef Statement : reverse(All)) {
+  for (StringRef Statement : reverse(Statements)) {
     if (!declaresVariable(Statement) || Statement.starts_with(".extern"))
       continue;
-    StringRef Name = declaredName(Statement);
-    bool IsStatic =
-        !Statement.starts_with(".visible") && !Statement.starts_with(".weak");
-    const VariableInfo *Shared = findSharedVariable(
-        {Name, IsStatic, declaredSize(Statement)}, Compiled, Program);
-    if (!Shared)
-      continue;
-    StringRef Head = Statement.split('=').first;
-    Result.replace(Statement.data() - Text.data(), Statement.size(),
-                   ".extern " +
-                       (IsStatic ? Head : Head.drop_until(isSpace)).str());
-    Renames.emplace_back(Name, Shared->Name);
+    auto Replace = [&](const std::string &With) {
+      Result.replace(Statement.data() - Text.data(), Statement.size() + 1,
+                     With);
+    };
+    StringRef Name = declaredName(Statement), Head = Statement.split('=').first;
+    bool IsStatic = !Head.starts_with(".visible") && !Head.starts_with(".weak");
+    uint64_t Size = declaredSize(Statement);
+    const VariableInfo *Shared = Sharing.find({Name, IsStatic, Size});
+    auto Names = [&](StringRef S) {
+      return findName(S, Name) != StringRef::npos;
+    };
+    if (Shared && Shared->Size == Size) {
+      Replace(".extern " + (IsStatic ? Head : Head.drop_until(isSpace)).str() +
+              ";");
+      Renames.emplace_back(Name, Shared->Name);
+    } else if (Statement.contains("generic(") &&
+               count_if(Statements, Names) == 1) {
+      Replace(""); // It is unused, and might hold a shared one's address.
+    }
   }
   for (auto [Name, To] : Renames)
     renameSymbol(Result, Name, To);
@@ -188,7 +208,12 @@ Expected<std::string> bindLibrary(StringRef PTX, const ModuleInfo &Program) {
                                    "[" + Twine(Program.Variables.size() * 8) +
                                    "];");
     } else if (Statement.starts_with(".")) {
-      continue;
+      for (const VariableInfo *V : Used)
+        if (declaresVariable(Statement) &&
+            findName(Statement.substr(Statement.find('=')), V->Name) !=
+                StringRef::npos)
+          return makeError("an initializer holds the address of '" + V->Name +
+                           "'");
     } else {
       for (const VariableInfo *V : Used) {
         size_t At = findName(Statement, V->Name);

@@ -5,7 +5,7 @@
 #define JITSPEC_COMPILER_BODYLIBRARY_H
 
 #include "Bodies.h"
-#include "Manifest.h"
+#include "SharedVariables.h"
 
 namespace jitspec {
 
@@ -20,7 +20,7 @@ llvm::Expected<LibrarySymbols> readLibrary(const Body &Library, Arch GPU);
 
 /// In PTX that was compiled from source, turns the definitions of the program's
 /// own variables into declarations.
-void deferLibraryToProgram(Body &Compiled, const ModuleInfo &Program);
+void deferLibraryToProgram(Body &Compiled, const SharedVariables &Sharing);
 
 /// Makes \p PTX reach the program's variables through the address table.
 llvm::Expected<std::string> bindLibrary(llvm::StringRef PTX,

@@ -232,4 +232,15 @@ Expected<Body> compileSource(const Body &Source, const ModuleInfo &Program,
   return makeError("the headers that the body includes keep changing");
 }
 
+Body directivesOf(const Body &Source) {
+  Body Result{.Options = Source.Options};
+  bool Continued = false;
+  for (StringRef Line : split(Source.Code.Bytes, '\n'))
+    if (std::exchange(Continued, false) || Line.ltrim().starts_with("#")) {
+      Result.Code.Bytes += Line.str() + '\n';
+      Continued = Line.rtrim().ends_with("\\");
+    }
+  return Result;
+}
+
 } // namespace jitspec

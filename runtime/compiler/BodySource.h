@@ -15,6 +15,9 @@ llvm::Expected<Body> compileSource(const Body &Source,
                                    const ModuleInfo &Program,
                                    bool FlushDenormals, const Settings &Config);
 
+/// \p Source with its directives alone, to find out what its headers provide.
+Body directivesOf(const Body &Source);
+
 } // namespace jitspec
 
 #endif

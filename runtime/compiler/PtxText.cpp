@@ -44,7 +44,9 @@ SmallVector<StringRef> statementsOf(StringRef Text) {
 }
 
 bool declaresVariable(StringRef Statement) {
-  return Statement.starts_with(".") && !Statement.contains('(') &&
+  // An initializer may have parentheses too, as in generic(name).
+  return Statement.starts_with(".") &&
+         !Statement.split('=').first.contains('(') &&
          (Statement.contains(".global") || Statement.contains(".const"));
 }
 
@@ -76,7 +78,7 @@ uint64_t declaredSize(StringRef Statement) {
   SmallVector<StringRef> Words;
   SplitString(Head, Words, " \t\r\n.");
   uint64_t Size = 0, Count = 1;
-  for (StringRef Word : ArrayRef(Words).drop_back()) {
+  for (StringRef Word : drop_end(Words, !Words.empty())) {
     uint64_t Number = 0;
     if (Word.drop_front().getAsInteger(10, Number))
       continue;

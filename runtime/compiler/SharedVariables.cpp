@@ -1,8 +1,6 @@
 #include "SharedVariables.h"
-#include "PtxText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -23,20 +21,12 @@ static bool isStatic(StringRef Symbol, const std::string &Name) {
          Symbol.contains("_GLOBAL__N_");
 }
 
-static bool headersMention(const Body &Given, StringRef Name) {
-  return any_of(Given.Headers, [&](const IncludedFile &Header) {
-    auto Text = MemoryBuffer::getFile(Header.Path);
-    return Text && findName((*Text)->getBuffer(), Name) != StringRef::npos;
-  });
-}
-
-const VariableInfo *findSharedVariable(const DefinedVariable &Defined,
-                                       const Body &Given,
-                                       const ModuleInfo &Program) {
+const VariableInfo *
+SharedVariables::find(const DefinedVariable &Defined) const {
   if (!Defined.IsStatic)
     return Program.findVariable(Defined.Symbol);
   SmallVector<std::string> Name = scopedName(Defined.Symbol);
-  if (Name.empty() || Given.Headers.empty())
+  if (Name.empty() || !HeadersDeclare)
     return nullptr;
   auto Namesakes =
       make_filter_range(Program.Variables, [&](const VariableInfo &V) {
@@ -44,7 +34,7 @@ const VariableInfo *findSharedVariable(const DefinedVariable &Defined,
                scopedName(V.Name) == Name;
       });
   // Where several linked files have a copy, the body is one more such file.
-  if (!hasSingleElement(Namesakes) || !headersMention(Given, Name.back()))
+  if (!hasSingleElement(Namesakes) || !HeadersDeclare(join(Name, "::")))
     return nullptr;
   return &*Namesakes.begin();
 }

@@ -5,8 +5,8 @@
 #ifndef JITSPEC_COMPILER_SHAREDVARIABLES_H
 #define JITSPEC_COMPILER_SHAREDVARIABLES_H
 
-#include "Bodies.h"
 #include "Manifest.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace jitspec {
 
@@ -16,10 +16,14 @@ struct DefinedVariable {
   uint64_t Size;
 };
 
-/// The program's variable that a definition in \p Given stands for, or null.
-const VariableInfo *findSharedVariable(const DefinedVariable &Defined,
-                                       const Body &Given,
-                                       const ModuleInfo &Program);
+struct SharedVariables {
+  const ModuleInfo &Program;
+  /// Whether the body's headers, without its own text, declare a name.
+  llvm::function_ref<bool(llvm::StringRef)> HeadersDeclare;
+
+  /// The program's variable that a definition in the body stands for, or null.
+  const VariableInfo *find(const DefinedVariable &Defined) const;
+};
 
 } // namespace jitspec
 

@@ -201,6 +201,7 @@ TEST_F(Bodies, VariablesOfASharedHeaderAreThePrograms) {
   Body Given = force(BodyKind::Source, R"(
     #include "shared.h"
     static __device__ float Own[2] = {1, 2};
+    static __device__ float *const Unused = &Scale;
     __device__ float force(float x) {
       return Table[int(x)] * Scale + gain + Own[x > 1];
     })");
@@ -222,15 +223,44 @@ TEST_F(Bodies, VariablesOfASharedHeaderAreThePrograms) {
   }
 }
 
+TEST_F(Bodies, ABodysOwnTablesStayItsOwn) {
+  TestImage Namesakes(std::string(Program) + R"(
+    @_ZL1W = internal addrspace(1) externally_initialized global float 0.0, align 4
+    define ptx_kernel void @set(float %x) {
+      store float %x, ptr addrspace(1) @_ZL1W
+      ret void
+    })");
+  Body Given = force(BodyKind::Source, R"(
+    #include "width.h"
+    static __device__ float W = 0.5f;
+    namespace n { __device__ const float Zeros[8] = {}; }
+    __device__ float force(float x) { return x * W + n::Zeros[int(x)]; })");
+  Given.Options = {header("width.h", "// The width W of a tile.\n")};
+  for (const char *Clang : {"", "none"}) {
+    Namesakes.Config.Clang = Clang;
+    std::string Text =
+        Namesakes.compile({.What = Unit::Body, .Bodies = {Given}}).Body;
+    ASSERT_THAT(Text, Not(failsWith("")));
+    EXPECT_THAT(
+        Namesakes.compile({.Bodies = {cantFail(fromJsonText<Body>(Text))}}).PTX,
+        AllOf(HasSubstr(Half), Not(HasSubstr("[__jitspec_addresses"))));
+  }
+}
+
 TEST_F(Bodies, AHelperDoesNotPassForAnInlineEntry) {
   Body Inline = force(BodyKind::Source, R"(
     __device__ float square(float x) { return x * x; }
+    static __device__ double force(double x) { return x; } // Not force(float).
     __forceinline__ __device__ float force(float x) { return square(x) + 7; })");
   Body Declared = force(BodyKind::Source, R"(
     __device__ float force(float);
     __device__ float mine(float x) { return x; })");
+  Body Wrapped = force(BodyKind::Source, R"(
+    static __device__ float force(float x) { return x * x; }
+    __device__ float mine(float x) { return force(x) + 1; })");
   for (const char *Clang : {"", "none"}) {
     Test.Config.Clang = Clang;
+    EXPECT_EQ(finish(Wrapped).Entry, "_Z4minef");
     EXPECT_THAT(finishText(Inline), failsWith("neither static nor inline"));
     EXPECT_EQ(finish(Declared).Entry, "_Z4minef");
   }
@@ -332,7 +362,8 @@ TEST_F(Bodies, BadLibrariesAreRefused) {
   EXPECT_THAT(finishText(force(BodyKind::PTX,
                                ptxBody("sm_80", "b32") +
                                    ".global .b8 _ZN1n1CE[32];\n.func count() { "
-                                   ".reg .b64 a; mov.u64 a, _ZN1n1CE; ret; }")),
+                                   ".reg .b64 a; mov.u64 a,  _ZN1n1CE; add.s64 "
+                                   "a, a, 4; st.u32 [a], 1; ret; }")),
               failsWith("variable of its own"));
   EXPECT_THAT(finishText(force(BodyKind::PTX, "hello")), failsWith("not PTX"));
   EXPECT_THAT(finishText(force(BodyKind::PTX, ptxBody("sm_80", "b32") +

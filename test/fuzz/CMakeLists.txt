@@ -8,6 +8,10 @@ add_executable(jitspec-fuzz
   ${Runtime}/cache/Entry.cpp
   ${Runtime}/cache/SavedKernel.cpp
   ${Runtime}/cache/SourceRequest.cpp
+  ${Runtime}/compiler/BodyLibrary.cpp
+  ${Runtime}/compiler/JoinPtx.cpp
+  ${Runtime}/compiler/PtxText.cpp
+  ${Runtime}/compiler/SharedVariables.cpp
   ${Runtime}/format/Arch.cpp
   ${Runtime}/format/Cubin.cpp
   ${Runtime}/format/Facts.cpp
@@ -25,7 +29,7 @@ set(Sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(jitspec-fuzz PRIVATE ${Sanitize} -O0 -gline-tables-only)
 target_link_options(jitspec-fuzz PRIVATE ${Sanitize})
 target_link_libraries(jitspec-fuzz PRIVATE
-  jitspec-policy jitspec-supplier LLVMSupport)
+  jitspec-compiler jitspec-policy jitspec-supplier LLVMObject)
 set_target_properties(jitspec-fuzz PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(jitspec-test-tools jitspec-fuzz)

@@ -1,8 +1,10 @@
 // One fuzz target for each parser.
 
+#include "BodyLibrary.h"
 #include "Bundle.h"
 #include "Fatbinary.h"
 #include "FuzzTarget.h"
+#include "JoinPtx.h"
 #include "Profile.h"
 #include "RemoteAddress.h"
 #include "SavedKernel.h"
@@ -91,6 +93,21 @@ static Rewritten messages(StringRef Bytes) {
     return writeSourceRequest(*Source);
   }
   return roundTrip<readReply, writeReply>(Bytes);
+}
+
+/// What is read and rewritten of a body's PTX. It has no round trip.
+static Rewritten ptx(StringRef Bytes) {
+  const ModuleInfo Program{
+      .Variables = {{"c", 8, /*Constant=*/true}, {"g", 4}}};
+  Body Library{.Kind = BodyKind::PTX, .Code = {Bytes.str()}};
+  deferLibraryToProgram(Library, {Program, [](StringRef) { return true; }});
+  if (errorToBool(readLibrary(Library, {90}).takeError()))
+    return std::nullopt;
+  auto Bound = expectedToOptional(bindLibrary(Library.Code.Bytes, Program));
+  if (!Bound)
+    return std::nullopt;
+  joinPtx(".version 8.0\n.extern .func f();\n", {*Bound, *Bound});
+  return Bytes.str();
 }
 
 /// Gives the same text to every setting.
@@ -186,6 +203,12 @@ std::vector<FuzzTarget> fuzzTargets() {
       {"profile",
        roundTrip<readProfile, writeProfile>,
        {writeProfile(Learned)}},
+      {"ptx",
+       ptx,
+       {".version 8.8\n.target sm_80 // a\n.extern .const .b8 c[8];\n"
+        ".visible .global .u32 g = 1;\n.global .v2 .f32 t[1][2] = {0};\n"
+        ".visible .func (.param .b32 r) f() { /* b */ l: mov.u64 a, c;\n"
+        "@p st.global.u32 [g], 1; ld.const.u32 b, [c+4]; ret; }"}},
       {"settings",
        settings,
        {"1.5GiB", "always", "sm_90a", "redis://u:p%40@[::1]:1/2"}},

@@ -11,11 +11,15 @@
 // A second run compiles nothing.
 // RUN: JITSPEC_POLICY=mismatch JITSPEC_NO_COMPILE=1 timeout 60 %programs/native/replace bodies pointers | grep PASS
 //
+// RUN: for build in native older; do \
+// RUN:   HEADERS=%S/Inputs/replace timeout 60 %programs/$build/replace sharing | grep PASS || exit; \
+// RUN: done
 // RUN: JITSPEC_POLICY=off timeout 60 %programs/native/replace off | grep PASS
 // RUN: timeout 120 %programs/native/replace many | grep PASS
 
 #include "check.h"
 #include "replace/shared.h"
+#include "replace/tables.h"
 #include <atomic>
 #include <fstream>
 #include <thread>
@@ -69,6 +73,24 @@ jitspec::DeviceCode adder(int amount, int parameters,
       (parameters == 2 ? ", .param .b32 k" : "") +
       ") {\n.reg .b32 %v;\nld.param.b32 %v, [x];\nadd.s32 %v, %v, " +
       std::to_string(amount) + ";\nst.param.b32 [r], %v;\nret;\n}\n");
+}
+
+void sharing() {
+  int factor = 100, values[4] = {5, 6, 7, 8};
+  CHECK(cudaMemcpyToSymbol(scale, &factor, sizeof factor));
+  CHECK(cudaMemcpyToSymbol(weights, values, sizeof values));
+  MUST(jitspec::replace(
+      "twin(int, int)",
+      jitspec::source("#include <tables.h>\n"
+                      "__device__ int twin(float);\n"
+                      "__device__ int body(int x, int) {\n"
+                      "  return weights[x & 3] * scale + twin(1.f);\n}",
+                      {std::string("-I") + std::getenv("HEADERS")})));
+  MUST(jitspec::replace(
+      "twin(float)",
+      jitspec::source("__device__ int body(float x) { return x + 20; }")));
+  applyTwins<<<1, 1>>>(out);
+  EXPECT_EQ(valueAt(out), 600 + 21 + 20 + 1000);
 }
 
 void bodies() {
@@ -247,6 +269,7 @@ int main(int argc, char **argv) {
     else
       (part == "bodies"     ? bodies
        : part == "pointers" ? pointers
+       : part == "sharing"  ? sharing
        : part == "many"     ? many
                             : refusals)();
   }
