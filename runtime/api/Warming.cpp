@@ -9,8 +9,8 @@ using namespace llvm;
 namespace jitspec {
 namespace {
 
-/// Hands out compiles in small batches of one image, since each job carries a
-/// copy of its image.
+/// Hands out compiles in batches of one image, since each job has to copy and
+/// read its whole image. Batches shrink towards the end, to keep all busy.
 class Warmer {
 public:
   Warmer(const Client &Tools, const WarmPlan &Plan, unsigned Jobs,
@@ -38,7 +38,7 @@ private:
 void Warmer::work() {
   std::unique_lock Lock(Mutex);
   while (!Pending.empty()) {
-    size_t Size = std::clamp<size_t>(Pending.size() / (4 * Jobs), 1, 8);
+    size_t Size = std::clamp<size_t>(Pending.size() / (4 * Jobs), 1, 64);
     std::vector<const PlannedCompile *> Batch;
     WorkerJob Job{.Image = Pending.back()->Image};
     for (; Batch.size() < Size &&

@@ -27,6 +27,11 @@ llvm::Expected<Compilation> compile(const BitcodeImage &Image,
                                     const Settings &Config,
                                     Stage Last = Stage::Cubin);
 
+/// The payload of an image with \p Kernels alone. Every compile reads all of an
+/// image's declarations, so this saves time where many kernels are compiled.
+llvm::Expected<std::string> narrowImage(const BitcodeImage &Image,
+                                        llvm::ArrayRef<std::string> Kernels);
+
 llvm::Expected<std::string> decompressBitcode(const BitcodeImage &Image);
 
 } // namespace jitspec

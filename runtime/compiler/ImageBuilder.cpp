@@ -10,12 +10,14 @@ using namespace llvm;
 
 namespace jitspec {
 
-std::string compressBitcode(StringRef Bitcode) {
+std::string compressBitcode(StringRef Bitcode, bool Quickly) {
   // The best level costs little on a small module, and seconds on a large one.
   constexpr size_t Small = 1 << 20;
   SmallVector<uint8_t, 0> Compressed;
   compression::zstd::compress(arrayRefFromStringRef(Bitcode), Compressed,
-                              Bitcode.size() < Small ? 19 : 12,
+                              Quickly                  ? 1
+                              : Bitcode.size() < Small ? 19
+                                                       : 12,
                               /*EnableLdm=*/Bitcode.size() >= Small);
   return toStringRef(Compressed).str();
 }

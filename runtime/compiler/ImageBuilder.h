@@ -7,7 +7,7 @@
 
 namespace jitspec {
 
-std::string compressBitcode(llvm::StringRef Bitcode);
+std::string compressBitcode(llvm::StringRef Bitcode, bool Quickly = false);
 
 /// Computes the manifest of \p Bitcode, which holds a module that went through
 /// prepareForEmbedding, and packs the two.

@@ -5,8 +5,10 @@
 #include "ApplyFacts.h"
 #include "BodyLinker.h"
 #include "DeviceTarget.h"
+#include "Embedding.h"
 #include "Errors.h"
 #include "Hazards.h"
+#include "ImageBuilder.h"
 #include "Isolate.h"
 #include "Optimizer.h"
 #include "Specialize.h"
@@ -130,6 +132,25 @@ Expected<Lowered> lower(const BitcodeImage &Image,
     if (Error E = (*Target)->emitPTX().moveInto(Result.PTX))
       return E;
   return Result;
+}
+
+Expected<std::string> narrowImage(const BitcodeImage &Image,
+                                  ArrayRef<std::string> Kernels) {
+  LoadedImage Loaded;
+  if (Error E = Loaded.load(Image))
+    return E;
+  Manifest Narrow{Image.module()};
+  SmallVector<GlobalValue *> Roots;
+  for (const std::string &Name : Kernels) {
+    if (Error E = Image.kernel(Name).moveInto(Narrow.Kernels.emplace_back()))
+      return E;
+    if (Function *Kernel = Loaded.M->getFunction(Name))
+      Roots.push_back(Kernel);
+  }
+  if (Error E = keepOnly(*Loaded.M, Roots))
+    return E;
+  return BitcodeImage::write(
+      Narrow, compressBitcode(writeBitcode(*Loaded.M), /*Quickly=*/true));
 }
 
 Expected<bool> flushesDenormals(const BitcodeImage &Image) {

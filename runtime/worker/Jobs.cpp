@@ -9,6 +9,7 @@
 #include "Supplier.h"
 #include "ToolJob.h"
 #include <fcntl.h>
+#include <set>
 #include <unistd.h>
 
 using namespace llvm;
@@ -53,6 +54,22 @@ static void yieldProcessor() {
   }
 }
 
+/// Nothing if it would not pay, or a request needs more than its own kernel.
+static std::optional<std::string> narrow(const BitcodeImage &Image,
+                                         ArrayRef<CompileRequest> Requests) {
+  constexpr size_t FewestKernels = 4;
+  std::set<std::string> Kernels;
+  for (const CompileRequest &Request : Requests) {
+    if (Request.What != Unit::Kernel || Request.addsCode())
+      return std::nullopt;
+    Kernels.insert(Request.Kernel);
+  }
+  if (Kernels.size() < FewestKernels)
+    return std::nullopt;
+  return expectedToOptional(
+      narrowImage(Image, std::vector(Kernels.begin(), Kernels.end())));
+}
+
 static Error serveBitcodeJob(StringRef Bytes, const Settings &Config) {
   Expected<WorkerJob> Job = readJob(Bytes);
   if (!Job)
@@ -62,6 +79,9 @@ static Error serveBitcodeJob(StringRef Bytes, const Settings &Config) {
     return Image.takeError();
   if (Job->Background)
     yieldProcessor();
+  std::optional<std::string> Narrow = narrow(*Image, Job->Requests);
+  if (Narrow)
+    *Image = cantFail(BitcodeImage::open(*Narrow));
   Supplier Source(Config, Job->Background, addWarning);
   for (const CompileRequest &Request : Job->Requests)
     sendReply(serve(Source, *Image, Request, Config));

@@ -187,6 +187,19 @@ TEST(Compiler, KeepsTheFilesOfEachStage) {
   EXPECT_FALSE(llvm::sys::fs::remove_directories(Folder));
 }
 
+TEST(Compiler, ANarrowedImageGivesTheSameKeyAndCode) {
+  TestImage Test(Program);
+  std::string Payload = cantFail(narrowImage(Test.Image, {"k"}));
+  BitcodeImage Narrow = cantFail(BitcodeImage::open(Payload));
+  EXPECT_LT(cantFail(decompressBitcode(Narrow)).size(),
+            cantFail(decompressBitcode(Test.Image)).size());
+  CompileRequest Request{Unit::Kernel, "k", {.SM = 90}};
+  EXPECT_EQ(cantFail(KeyInputs::of(Narrow, Request)).key(),
+            cantFail(KeyInputs::of(Test.Image, Request)).key());
+  EXPECT_EQ(cantFail(compile(Narrow, Request, {}, Stage::PTX)).PTX,
+            Test.ptx(Request));
+}
+
 TEST(Toolkit, OneThatIsNamedMustExist) {
   EXPECT_THAT(toString(Toolkit::find("/nonexistent").takeError()),
               HasSubstr("is not a CUDA toolkit"));

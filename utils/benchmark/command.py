@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from . import build, cost, overheads, programs, replacing, report, speed
+from . import build, cost, overheads, programs, replacing, report, scaling, speed
 from .tree import BUILD, OUTPUT, ROOT, SOURCES, BenchError
 
 RESULTS_VERSION = 1
@@ -29,6 +29,7 @@ STEPS = {
     "overheads": "measure launches, start-up and first results; build `probes` first",
     "replacing": "compare ways to supply a function; build `replacing` first",
     "cost": "measure build time and fatbinary size; needs no GPU",
+    "scaling": "compare modules of 1,000 and 10,000 kernels; needs no GPU",
 }
 
 
@@ -85,6 +86,11 @@ def write_report(output: Path) -> None:
 
 
 def run(step: str, options: argparse.Namespace) -> None:
+    if step == "scaling":
+        build_tools()
+        OUTPUT.mkdir(exist_ok=True)
+        publish(scaling.table(), OUTPUT / "scaling.md")
+        return
     name = {"overheads": "probes", "replacing": "replacing"}.get(step, options.suite)
     suite = SOURCES / name if name in OWN_SUITES else Path(name).resolve()
     output = (options.output or OUTPUT / suite.name).resolve()
