@@ -1,6 +1,7 @@
 """The lit suite. docs/testing.md lists its substitutions and features."""
 
 import ctypes
+import glob
 import os
 import shutil
 import sys
@@ -76,5 +77,7 @@ if has_gpu():
 for tool in ("nvcc", "cuobjdump", "compute-sanitizer", "redis-server", "ccache"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)
+if glob.glob(f"{config.build_root}/venv/lib/*/site-packages/matplotlib"):
+    config.available_features.add("matplotlib")
 if os.geteuid() != 0:
     config.available_features.add("non-root")

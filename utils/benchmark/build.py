@@ -1,5 +1,6 @@
 """Builds each program with each compiler, incrementally, through Ninja."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -42,7 +43,7 @@ def compiler(name: str, program: Program, arch: str) -> Compiler:
 
 
 def paths(files: list[Path]) -> str:
-    return " ".join(str(file).replace(" ", "$ ") for file in files)
+    return " ".join(re.sub("[ $:]", r"$\g<0>", str(file)) for file in files)
 
 
 def edge(output: Path, rule: str, inputs: list[Path], command: list[str]) -> str:
@@ -74,7 +75,7 @@ def build(
 ) -> None:
     """Leaves output/PROGRAM/COMPILER, and all that a run needs to know."""
     # Flags may name folders relative to the suite.
-    text = f"""suite = {shlex.quote(str(suite))}
+    text = f"""suite = {shlex.quote(str(suite)).replace("$", "$$")}
 rule compile
   command = cd $suite && $line
   description = $out

@@ -23,7 +23,7 @@ MEAN = "geometric mean"
 
 
 def line(cells: Iterable[str]) -> str:
-    return "| " + " | ".join(cells) + " |"
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def speed_ups(results: dict[str, Any]) -> dict[str, dict[str, float]]:
@@ -85,8 +85,8 @@ def draw_chart(results: dict[str, Any], path: Path) -> None:
         colour = colours[list(TITLES).index(column)]
         axes.bar(places, heights, width, label=TITLES[column], color=colour)
     axes.axhline(1, color="black", linewidth=0.8)
-    axes.set_xticks(range(len(names)), names, rotation=30, ha="right")
+    axes.set_xticks(range(len(names)), names, rotation=30, ha="right", parse_math=False)
     axes.set_ylabel("speed-up over stock clang")
-    axes.set_title(results["gpu"])
+    axes.set_title(results["gpu"], parse_math=False)
     axes.legend(frameon=False, ncols=2)
     figure.savefig(path, dpi=100)

@@ -1,10 +1,13 @@
 // usage: oversized KIND > FILE
 //
-// Writes a fatbinary whose checksums are right, but which is beyond one limit.
+// Writes a fatbinary or a bundle whose checksums are right, but which is beyond one limit.
 
+#include "Entry.h"
+#include "Eviction.h"
 #include "Fatbinary.h"
 #include "InputLimits.h"
 #include "Manifest.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
@@ -34,8 +37,21 @@ static std::string payload(StringRef Kind) {
   return seal({"JSPECBIT", 1, "bitcode image"}, Head, Body);
 }
 
+static std::string bundle(StringRef Kind) {
+  std::string Record = encodeStoredProfile({contentHash(""), "{}"});
+  std::string Length(8, '\0');
+  support::endian::write64le(Length.data(), Kind == "record" ? MaxEntrySize + 1
+                                                             : Record.size());
+  return seal({"JSPBUNDL", 1, "bundle"}, "", "") +
+         repeat(Length + Record, Kind == "record" ? 1 : MaxRecords + 1);
+}
+
 int main(int Count, char **Arguments) {
   StringRef Kind = Arguments[Count - 1];
+  if (Kind == "records" || Kind == "record") {
+    outs() << bundle(Kind);
+    return 0;
+  }
   std::string Payload = payload(Kind);
   outs() << writeFatbinary(
       std::vector<Image>(Kind == "images" ? MaxImagesPerFatbinary + 1 : 1,
