@@ -1,21 +1,16 @@
 // Clang's bitcode can be inlined into the kernel, so it comes first. A machine
-// that only runs programs has no clang, but may have NVRTC. Either way the
-// user's headers are recorded, so that a cached body is not used once one has
-// changed.
+// that only runs programs has no clang, but may have NVRTC.
 
 #include "BodySource.h"
 #include "Backend.h"
 #include "Errors.h"
+#include "IncludedHeaders.h"
 #include "NvrtcLibrary.h"
-#include "Request.h"
 #include "Scratch.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-#include <sys/stat.h>
 
 using namespace llvm;
 
@@ -37,12 +32,8 @@ struct SourceJob {
   Error readOptions();
   Error runClang(const std::string &Clang);
   Error runNvrtc();
-  StringRef noteHeader(StringRef Path);
-  void noteIncludes(StringRef Text, StringRef Folder);
-  void noteCandidates(StringRef Line, StringRef Folder);
 
-  StringSet<> Searched;
-  std::vector<std::unique_ptr<MemoryBuffer>> Texts;
+  IncludedHeaders Headers;
 };
 
 } // namespace
@@ -66,18 +57,6 @@ Error SourceJob::readOptions() {
     Options.push_back(Option);
   }
   return Error::success();
-}
-
-/// Returns its text, if it is new and can be read.
-StringRef SourceJob::noteHeader(StringRef Path) {
-  if (any_of(Result.Headers, [&](auto &Known) { return Known.Path == Path; }))
-    return "";
-  auto Text = MemoryBuffer::getFile(Path);
-  if (!Text)
-    return "";
-  StringRef Bytes = Texts.emplace_back(std::move(*Text))->getBuffer();
-  Result.Headers.push_back({Path.str(), contentHash(Bytes)});
-  return Bytes;
 }
 
 Error SourceJob::runClang(const std::string &Clang) {
@@ -119,43 +98,11 @@ Error SourceJob::runClang(const std::string &Clang) {
   if (!Verdict->Accepted)
     return makeError(StringRef(Verdict->Log).rtrim());
 
-  std::string Headers = expectedToOptional(Folder.read("headers")).value_or("");
-  for (StringRef Header : split(Headers, '\n'))
-    noteHeader(Header);
+  std::string Listed = expectedToOptional(Folder.read("headers")).value_or("");
+  for (StringRef Header : split(Listed, '\n'))
+    Headers.noteHeader(Header);
   Result.Kind = BodyKind::Bitcode;
   return Folder.read("body.bc").moveInto(Result.Code.Bytes);
-}
-
-/// NVRTC does not say what it read, so this takes all that it could have.
-void SourceJob::noteIncludes(StringRef Text, StringRef Folder) {
-  for (StringRef Line : split(Text, '\n')) {
-    Line = Line.ltrim();
-    // A macro may hold the name of a header.
-    if (Line.consume_front("#") && (Line.ltrim().starts_with("include") ||
-                                    Line.ltrim().starts_with("define")))
-      noteCandidates(Line, Folder);
-  }
-}
-
-/// For the name in quotes or brackets in \p Line.
-void SourceJob::noteCandidates(StringRef Line, StringRef Folder) {
-  SmallVector<StringRef> Folders{"", Folder};
-  for (StringRef Option : Options)
-    if (Option.consume_front("-I"))
-      Folders.push_back(Option);
-  auto Quotes = [](char C) { return C == '"' || C == '<' || C == '>'; };
-  StringRef Name = Line.drop_until(Quotes).substr(1).take_until(Quotes);
-  for (StringRef In : Folders) {
-    // Noted as spelled, since a link in the path may be changed too.
-    SmallString<128> Path(In), Real;
-    sys::path::append(Path, Name);
-    if (!sys::path::is_absolute(Path) || !sys::fs::is_regular_file(Path) ||
-        sys::fs::real_path(Path, Real))
-      continue;
-    StringRef Text = noteHeader(Path);
-    if (Searched.insert(Real).second)
-      noteIncludes(Text, sys::path::parent_path(Path));
-  }
 }
 
 Error SourceJob::runNvrtc() {
@@ -167,12 +114,8 @@ Error SourceJob::runNvrtc() {
   for (StringRef Option : Options) {
     bool Includes = Option.consume_front("-include");
     Job.Options.push_back((Includes ? "--pre-include=" : "") + Option.str());
-    if (Includes)
-      noteIncludes(noteHeader(Option), sys::path::parent_path(Option));
-    else if (Option.starts_with("-D"))
-      noteCandidates(Option, "");
   }
-  noteIncludes(Result.Code.Bytes, "");
+  Headers.noteCandidates(Result.Code.Bytes, Options);
   Expected<NvrtcOutput> Output = jitspec::runNvrtc(Job, Kit);
   if (!Output)
     return Output.takeError();
@@ -196,20 +139,6 @@ static Expected<std::string> findClang(const Settings &Config) {
   return "";
 }
 
-/// The compiler may then have read other text than was hashed.
-static bool anyChangedSince(ArrayRef<IncludedFile> Headers,
-                            sys::TimePoint<> Start) {
-  return any_of(Headers, [&](const IncludedFile &Header) {
-    struct stat Status;
-    if (stat(Header.Path.c_str(), &Status))
-      return true;
-    auto Changed =
-        sys::toTimePoint(Status.st_ctim.tv_sec, Status.st_ctim.tv_nsec);
-    // A later time comes from a file server's clock, and tells nothing.
-    return Changed > Start && Changed <= std::chrono::system_clock::now();
-  });
-}
-
 Expected<Body> compileSource(const Body &Source, const ModuleInfo &Program,
                              bool FlushDenormals, const Settings &Config) {
   Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
@@ -220,13 +149,13 @@ Expected<Body> compileSource(const Body &Source, const ModuleInfo &Program,
     return Clang.takeError();
   bool HasClang = !Clang->empty() && !Kit->Libdevice.empty();
   for (int Tries = 0; Tries < 4; ++Tries) {
-    sys::TimePoint<> Start = std::chrono::system_clock::now();
     SourceJob Job{Program, FlushDenormals, *Kit, Source};
     if (Error E = Job.readOptions())
       return E;
     if (Error E = HasClang ? Job.runClang(*Clang) : Job.runNvrtc())
       return E;
-    if (!anyChangedSince(Job.Result.Headers, Start))
+    Job.Result.Headers = Job.Headers.Files;
+    if (!Job.Headers.changedMeanwhile())
       return std::move(Job.Result);
   }
   return makeError("the headers that the body includes keep changing");

@@ -12,6 +12,7 @@ jitspec_library(jitspec-compiler
     Decompress.cpp
     DeviceTarget.cpp
     ImageBuilder.cpp
+    IncludedHeaders.cpp
     JoinPtx.cpp
     LibraryLinker.cpp
     Lowering.cpp
