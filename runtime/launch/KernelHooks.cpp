@@ -14,7 +14,7 @@ static cudaError_t changeAttributes(const Cudart &Runtime, const void *Handle,
   KernelInstance *Kernel = findKernel(Runtime, Handle);
   if (!Kernel)
     return Change(Handle, nullptr);
-  cudaError_t Result = Change(Kernel->generic(), &Kernel->prototype());
+  cudaError_t Result = Change(Kernel->generic(), Kernel);
   ++Kernel->prototype().Epoch;
   return Result;
 }
@@ -22,17 +22,20 @@ static cudaError_t changeAttributes(const Cudart &Runtime, const void *Handle,
 JITSPEC_HOOK(cudaFuncSetAttribute, const void *Kernel, cudaFuncAttribute Name,
              int Value) {
   return changeAttributes(C.Runtime, Kernel,
-                          [&](const void *Generic, Prototype *) {
-                            return C.Real(Generic, Name, Value);
+                          [&](const void *Generic, KernelInstance *Known) {
+                            cudaError_t Result = C.Real(Generic, Name, Value);
+                            if (Known && Result == cudaSuccess)
+                              Known->supersedeDeviceAttribute(Name, Value);
+                            return Result;
                           });
 }
 
 JITSPEC_HOOK(cudaFuncSetCacheConfig, const void *Kernel, cudaFuncCache Config) {
   return changeAttributes(
-      C.Runtime, Kernel, [&](const void *Generic, Prototype *P) {
+      C.Runtime, Kernel, [&](const void *Generic, KernelInstance *Known) {
         cudaError_t Result = C.Real(Generic, Config);
-        if (P && Result == cudaSuccess)
-          P->CacheConfig = static_cast<CUfunc_cache>(Config);
+        if (Known && Result == cudaSuccess)
+          Known->prototype().CacheConfig = static_cast<CUfunc_cache>(Config);
         return Result;
       });
 }

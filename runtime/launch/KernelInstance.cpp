@@ -39,6 +39,17 @@ void KernelInstance::takeDeviceAttributes() {
   ++Original.Epoch;
 }
 
+void KernelInstance::supersedeDeviceAttribute(cudaFuncAttribute Name,
+                                              int Value) {
+  // The earlier value went in through the driver, where it outranks cudart's.
+  Registry &Modules = process().Modules;
+  if (!Modules.deviceAttributes(Stub, Where.Device).Values.count(Name))
+    return;
+  Modules.setDeviceAttribute(Stub, Where.Device, Name, Value);
+  takeDeviceAttributes();
+  process().invalidate();
+}
+
 static std::optional<KernelInfo> findKernel(const Registry::Definition &D,
                                             Arch GPU) {
   const BitcodeImage *Image = D.Owner->home(GPU).bitcode();

@@ -34,6 +34,9 @@ public:
   bool isDefinedIn(const Module &M) const;
 
   Prototype &prototype() { return Original; }
+  /// cudaFuncSetAttribute has set what cudaKernelSetAttributeForDevice may have
+  /// set before.
+  void supersedeDeviceAttribute(cudaFuncAttribute Name, int Value);
   /// The program has a handle through which it can reach the module's
   /// variables.
   void loseConstants();

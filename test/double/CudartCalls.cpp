@@ -146,11 +146,30 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Out, const void *Stub) {
                               Kernel);
   });
 }
+static CUresult setAttribute(CUfunction Kernel, cudaFuncAttribute Attribute,
+                             int Value) {
+  TRY(cuFuncLoad(Kernel));
+  auto Name = CUfunction_attribute(Attribute);
+  if (!as<Function>(Kernel).Overridden.count(Name))
+    as<Function>(Kernel).Attributes[Name] = Value;
+  return CUDA_SUCCESS;
+}
 cudaError_t cudaFuncSetAttribute(const void *Stub, cudaFuncAttribute Attribute,
                                  int Value) {
   return withKernel(Stub, [&](CUfunction Kernel) {
-    return cuFuncSetAttribute(Kernel, CUfunction_attribute(Attribute), Value);
+    return setAttribute(Kernel, Attribute, Value);
   });
+}
+// The handle serves the next call only, and only on the current device.
+cudaError_t cudaGetKernel(cudaKernel_t *Out, const void *Stub) {
+  return withKernel(Stub, [&](CUfunction Kernel) {
+    return give(Out, reinterpret_cast<cudaKernel_t>(Kernel));
+  });
+}
+cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t Kernel,
+                                            cudaFuncAttribute Attribute,
+                                            int Value, int) {
+  FORWARD(setAttribute(reinterpret_cast<CUfunction>(Kernel), Attribute, Value));
 }
 
 cudaError_t cudaGetSymbolAddress(void **Out, const void *Shadow) {

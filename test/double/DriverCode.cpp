@@ -230,6 +230,7 @@ CUresult cuFuncSetAttribute(CUfunction Kernel, CUfunction_attribute Attribute,
   Call Entered;
   TRY(cuFuncLoad(Kernel));
   as<Function>(Kernel).Attributes[Attribute] = Value;
+  as<Function>(Kernel).Overridden.insert(Attribute);
   return CUDA_SUCCESS;
 }
 

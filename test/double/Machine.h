@@ -12,6 +12,7 @@
 
 #include "Code.h"
 #include <cuda.h>
+#include <set>
 #include <thread>
 
 namespace fake {
@@ -39,6 +40,8 @@ struct Function {
   std::vector<size_t> Params;
   bool Loaded = false;
   std::map<CUfunction_attribute, int> Attributes;
+  /// Those that cuFuncSetAttribute has set, which cudart cannot change.
+  std::set<CUfunction_attribute> Overridden;
   const void *HostStub = nullptr;
 };
 

@@ -72,6 +72,28 @@ void homeVariablesAreFoundByName() {
   CODE(500, DRIVER(cuModuleGetGlobal)(&byName, nullptr, home, "absent"));
 }
 
+int sharedLimit() {
+  cudaFuncAttributes read;
+  CHECK(cudaFuncGetAttributes(&read, idle));
+  return read.maxDynamicSharedSizeBytes;
+}
+
+// cudart's header says that cudaFuncSetAttribute always wins.
+void theLaterAttributeWinsExceptOverTheDriver() {
+  constexpr auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+  cudaKernel_t handle;
+  cudaFunction_t function;
+  CHECK(cudaGetKernel(&handle, idle));
+  CHECK(cudaGetFuncBySymbol(&function, (void *)idle));
+  CHECK(cudaFuncSetAttribute(idle, limit, 60000));
+  CHECK(cudaKernelSetAttributeForDevice(handle, limit, 50000, 0));
+  CODE(50000, sharedLimit());
+  CODE(0, DRIVER(cuFuncSetAttribute)(function, CUfunction_attribute(limit),
+                                     55000));
+  CHECK(cudaFuncSetAttribute(idle, limit, 62000));
+  CODE(55000, sharedLimit());
+}
+
 void loadingWaitsForRunningKernels() {
   spin<<<1, 1, 0, stream>>>();
   idle<<<1, 1, 0, other>>>();
@@ -185,6 +207,7 @@ int main() {
   CHECK(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
   driverErrorsAreNotTheLastError();
   homeVariablesAreFoundByName();
+  theLaterAttributeWinsExceptOverTheDriver();
   loadingWaitsForRunningKernels();
   eventsAreReadLater();
   whatSpoilsACapture();

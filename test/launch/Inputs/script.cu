@@ -94,6 +94,9 @@ const std::map<std::string, void (*)(int)> commands = {
   {"offset",   [](int n) { offset = n; }},
   {"opt-in",   [](int n) { cudaFuncSetAttribute(
                    scale, cudaFuncAttributeMaxDynamicSharedMemorySize, n); }},
+  {"by-handle",[](int n) { cudaKernel_t handle; cudaGetKernel(&handle, scale);
+                   cudaKernelSetAttributeForDevice(handle,
+                     cudaFuncAttributeMaxDynamicSharedMemorySize, n, 0); }},
   {"preload",  [](int) { cudaFuncAttributes out;
                          cudaFuncGetAttributes(&out, scale); }},
 
