@@ -36,9 +36,9 @@ def launch(stock: Executable, ours: Executable) -> Iterator[Row]:
         "DOUBLE_TIMES": "loaded 500",  # So that a variant wins.
     }
     for threads in ("1", "8"):
-        base = medians(stock, 1, threads, cold=True, **double)
+        base = medians(stock, 3, threads, cold=True, **double)
         for policy in ("mismatch", "adaptive"):
-            got = medians(ours, 1, threads, cold=True, JITSPEC_POLICY=policy, **double)
+            got = medians(ours, 3, threads, cold=True, JITSPEC_POLICY=policy, **double)
             title = f"steady launch, `{policy}`, {threads} thread(s)"
             yield f"{title}: ns", base["launch_ns"], got["launch_ns"]
             if threads == "1":
