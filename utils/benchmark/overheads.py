@@ -58,7 +58,7 @@ def unused_kernels(stock: Executable, ours: Executable) -> Iterator[Row]:
     title = "5,000 unused kernels"
     yield f"{title}: ms before `main`", base["before_main_ms"], got["before_main_ms"]
     yield f"{title}: MB at `main`", base["resident_mb"], got["resident_mb"]
-    base, got = medians(stock, 2, "run"), medians(ours, 2, "run")
+    base, got = medians(stock, 7, "run"), medians(ours, 7, "run")
     yield f"{title}: ms of a launch", base["first_result_ms"], got["first_result_ms"]
     yield f"{title}: MB after it", base["resident_mb"], got["resident_mb"]
 
