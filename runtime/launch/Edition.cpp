@@ -43,7 +43,7 @@ Edition::load(const Base &From, CompileRequest Request, CompiledCode Code) {
 
 const void *Edition::generic() {
   if (uint32_t Wanted = From.Original.Epoch; CopiedEpoch != Wanted) {
-    From.Original.copyTo(Own.Function);
+    From.Original.copyTo(Own);
     Own.CacheConfig = From.Original.CacheConfig.load();
     Own.Epoch = Wanted;
     CopiedEpoch = Wanted;

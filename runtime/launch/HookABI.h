@@ -46,6 +46,8 @@ struct Cudart {
   decltype(cudaGetFuncBySymbol) *GetFuncBySymbol;
   decltype(cudaGetSymbolAddress) *GetSymbolAddress;
   decltype(cudaGetLastError) *GetLastError, *PeekAtLastError;
+  /// The first version of the table ends before this.
+  decltype(cudaFuncSetAttribute) *FuncSetAttribute;
 
   /// Equal for all tables of one copy.
   const void *identity() const {

@@ -34,14 +34,13 @@ void KernelInstance::takeDeviceAttributes() {
     return;
   if (Original.Function && (StandIn || !Info->Replaceables.empty()))
     for (auto [Name, Value] : Set.Values)
-      driver().FuncSetAttribute(Original.Function,
-                                static_cast<CUfunction_attribute>(Name), Value);
+      Original.set(static_cast<CUfunction_attribute>(Name), Value);
   ++Original.Epoch;
 }
 
 void KernelInstance::supersedeDeviceAttribute(cudaFuncAttribute Name,
                                               int Value) {
-  // The earlier value went in through the driver, where it outranks cudart's.
+  // Else the earlier value would come back with the next that is taken.
   Registry &Modules = process().Modules;
   if (!Modules.deviceAttributes(Stub, Where.Device).Values.count(Name))
     return;

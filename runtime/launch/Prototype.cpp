@@ -9,10 +9,40 @@ bool Prototype::load(const Cudart &Runtime, const void *Handle, int SMs) {
   driver().FuncGetAttribute(&MaxThreads,
                             CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Function);
   Multiprocessors = SMs;
+  this->Runtime = &Runtime;
+  this->Handle = Handle;
   return true;
 }
 
+bool Prototype::set(CUfunction_attribute Name, int Value) const {
+  // A value set through the driver rules launches from then on, whatever cudart
+  // is told, and cudaFuncGetAttributes does not show it.
+  if (Runtime->Size <= offsetof(Cudart, FuncSetAttribute))
+    return driver().FuncSetAttribute(Function, Name, Value) == CUDA_SUCCESS;
+  bool HadError = Runtime->PeekAtLastError() != cudaSuccess;
+  if (Runtime->FuncSetAttribute(Handle, static_cast<cudaFuncAttribute>(Name),
+                                Value) == cudaSuccess)
+    return true;
+  if (!HadError)
+    Runtime->GetLastError();
+  return false;
+}
+
 bool Prototype::copyTo(CUfunction Other) const {
+  return copyTo(Other, [&](CUfunction_attribute Name, int Value) {
+    return driver().FuncSetAttribute(Other, Name, Value) == CUDA_SUCCESS;
+  });
+}
+
+bool Prototype::copyTo(const Prototype &Other) const {
+  return copyTo(Other.Function, [&](CUfunction_attribute Name, int Value) {
+    return Other.set(Name, Value);
+  });
+}
+
+bool Prototype::copyTo(
+    CUfunction Other,
+    llvm::function_ref<bool(CUfunction_attribute, int)> Set) const {
   const Driver &D = driver();
   for (CUfunction_attribute Name :
        {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -25,8 +55,7 @@ bool Prototype::copyTo(CUfunction Other) const {
     int Wanted = 0, Present = 0;
     if (D.FuncGetAttribute(&Wanted, Name, Function) == CUDA_SUCCESS &&
         D.FuncGetAttribute(&Present, Name, Other) == CUDA_SUCCESS &&
-        Wanted != Present &&
-        D.FuncSetAttribute(Other, Name, Wanted) != CUDA_SUCCESS)
+        Wanted != Present && !Set(Name, Wanted))
       return false;
   }
   return Other == Function || Epoch == 1 ||

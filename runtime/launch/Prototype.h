@@ -6,6 +6,7 @@
 
 #include "Driver.h"
 #include "Launch.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <atomic>
 
 namespace jitspec {
@@ -29,8 +30,18 @@ struct Prototype {
            Within(L.Grid.Y, 65535) && Within(L.Grid.Z, 65535) &&
            L.threads() <= uint64_t(MaxThreads) && L.SharedBytes <= INT32_MAX;
   }
+  /// Sets an attribute as the program would, so that cudart reports it too.
+  bool set(CUfunction_attribute Name, int Value) const;
   /// Gives \p Other the same attributes.
   bool copyTo(CUfunction Other) const;
+  bool copyTo(const Prototype &Other) const;
+
+private:
+  bool copyTo(CUfunction Other,
+              llvm::function_ref<bool(CUfunction_attribute, int)> Set) const;
+
+  const Cudart *Runtime = nullptr;
+  const void *Handle = nullptr;
 };
 
 } // namespace jitspec

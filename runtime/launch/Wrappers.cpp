@@ -22,6 +22,7 @@ static constexpr jitspec::Cudart Runtime = {
     __real_cudaGetSymbolAddress,
     cudaGetLastError,
     cudaPeekAtLastError,
+    __real_cudaFuncSetAttribute,
 };
 
 #define CALL(Hook, ...) Hook(Self __VA_OPT__(, ) __VA_ARGS__)

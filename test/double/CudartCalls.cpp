@@ -141,15 +141,19 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t *Out, const void *Stub) {
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Out, const void *Stub) {
   return withKernel(Stub, [&](CUfunction Kernel) {
     *Out = {};
-    return cuFuncGetAttribute(&Out->maxDynamicSharedSizeBytes,
-                              CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                              Kernel);
+    auto Set = as<Function>(Kernel).CudartAttributes;
+    Out->maxDynamicSharedSizeBytes =
+        Set.try_emplace(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                        48 << 10)
+            .first->second;
+    return cuFuncLoad(Kernel);
   });
 }
 static CUresult setAttribute(CUfunction Kernel, cudaFuncAttribute Attribute,
                              int Value) {
   TRY(cuFuncLoad(Kernel));
   auto Name = CUfunction_attribute(Attribute);
+  as<Function>(Kernel).CudartAttributes[Name] = Value;
   if (!as<Function>(Kernel).Overridden.count(Name))
     as<Function>(Kernel).Attributes[Name] = Value;
   return CUDA_SUCCESS;

@@ -39,8 +39,9 @@ struct Function {
   std::string Name;
   std::vector<size_t> Params;
   bool Loaded = false;
-  std::map<CUfunction_attribute, int> Attributes;
-  /// Those that cuFuncSetAttribute has set, which cudart cannot change.
+  /// What launches go by, and what cudart has set and reports. They differ once
+  /// cuFuncSetAttribute has overridden a value.
+  std::map<CUfunction_attribute, int> Attributes, CudartAttributes;
   std::set<CUfunction_attribute> Overridden;
   const void *HostStub = nullptr;
 };

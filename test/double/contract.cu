@@ -91,7 +91,9 @@ void theLaterAttributeWinsExceptOverTheDriver() {
   CODE(0, DRIVER(cuFuncSetAttribute)(function, CUfunction_attribute(limit),
                                      55000));
   CHECK(cudaFuncSetAttribute(idle, limit, 62000));
-  CODE(55000, sharedLimit());
+  CODE(62000, sharedLimit());
+  CODE(0, launch(function, 55000));
+  CODE(1, launch(function, 62000));
 }
 
 void loadingWaitsForRunningKernels() {

@@ -13,6 +13,7 @@
 //
 // RUN: for build in native older; do \
 // RUN:   HEADERS=%S/Inputs/replace timeout 60 %programs/$build/replace sharing | grep PASS || exit; \
+// RUN:   timeout 60 %programs/$build/replace attributes | grep PASS || exit; \
 // RUN: done
 // RUN: JITSPEC_POLICY=off timeout 60 %programs/native/replace off | grep PASS
 // RUN: timeout 120 %programs/native/replace many | grep PASS
@@ -91,6 +92,34 @@ void sharing() {
       jitspec::source("__device__ int body(float x) { return x + 20; }")));
   applyTwins<<<1, 1>>>(out);
   EXPECT_EQ(valueAt(out), 600 + 21 + 20 + 1000);
+}
+
+void attributes() {
+  constexpr int Bytes = 60 << 10;
+  auto check = [](int limit) {
+    cudaFuncAttributes read;
+    int blocks = 0;
+    CHECK(cudaFuncGetAttributes(&read, apply));
+    EXPECT_EQ(read.maxDynamicSharedSizeBytes, limit);
+    CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, apply, 32,
+                                                        limit));
+    EXPECT(blocks > 0);
+    apply<<<1, 1, limit>>>(out, 3);
+    CHECK(cudaGetLastError());
+    EXPECT_EQ(valueAt(out), 6);
+    apply<<<1, 1, limit + 16>>>(out, 3);
+    EXPECT_EQ(cudaGetLastError(), cudaErrorInvalidValue);
+  };
+  constexpr auto limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+  CHECK(cudaFuncSetAttribute(apply, limit, Bytes));
+  MUST(jitspec::replace("force", forceOf("x * k")));
+  check(Bytes);
+  cudaKernel_t handle;
+  CHECK(cudaGetKernel(&handle, apply));
+  CHECK(cudaKernelSetAttributeForDevice(handle, limit, Bytes - 1024, 0));
+  check(Bytes - 1024);
+  CHECK(cudaFuncSetAttribute(apply, limit, Bytes + 1024));
+  check(Bytes + 1024);
 }
 
 void bodies() {
@@ -267,11 +296,12 @@ int main(int argc, char **argv) {
       EXPECT_EQ(jitspec::replace("force", forceOf("x")).code(),
                 JITSPEC_ERROR_UNSUPPORTED);
     else
-      (part == "bodies"     ? bodies
-       : part == "pointers" ? pointers
-       : part == "sharing"  ? sharing
-       : part == "many"     ? many
-                            : refusals)();
+      (part == "bodies"       ? bodies
+       : part == "pointers"   ? pointers
+       : part == "sharing"    ? sharing
+       : part == "attributes" ? attributes
+       : part == "many"       ? many
+                              : refusals)();
   }
   return pass();
 }

@@ -66,6 +66,14 @@ int main() {
     cudaDeviceSynchronize();
   }
 
+  // CHECK: shared memory limit 60000
+  cudaFuncAttributes read;
+  cudaFuncSetAttribute(apply, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                       60000);
+  cudaFuncGetAttributes(&read, apply);
+  std::fprintf(stderr, "shared memory limit %d\n",
+               read.maxDynamicSharedSizeBytes);
+
   // A launch fails while the compiler does, and no longer.
   if (const char *cause = std::getenv("CAUSE")) {
     report(jitspec::replace("force", constant(8)));
