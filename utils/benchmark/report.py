@@ -88,5 +88,5 @@ def draw_chart(results: dict[str, Any], path: Path) -> None:
     axes.set_xticks(range(len(names)), names, rotation=30, ha="right", parse_math=False)
     axes.set_ylabel("speed-up over stock clang")
     axes.set_title(results["gpu"], parse_math=False)
-    axes.legend(frameon=False, ncols=2)
+    figure.legend(frameon=False, loc="outside right upper")
     figure.savefig(path, dpi=100)
