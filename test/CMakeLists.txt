@@ -4,20 +4,18 @@
 find_package(GTest REQUIRED)
 
 include(Programs.cmake)
+include(../utils/cmake/TargetsUnder.cmake)
 
 # Everything but the tests.
 add_custom_target(jitspec-product)
 get_directory_property(Folders DIRECTORY .. SUBDIRECTORIES)
 list(REMOVE_ITEM Folders "${CMAKE_CURRENT_SOURCE_DIR}")
-while(Folders)
-  list(POP_FRONT Folders Folder)
-  get_directory_property(Targets DIRECTORY "${Folder}" BUILDSYSTEM_TARGETS)
-  get_directory_property(Children DIRECTORY "${Folder}" SUBDIRECTORIES)
-  list(APPEND Folders ${Children})
+foreach(Folder IN LISTS Folders)
+  jitspec_targets_under("${Folder}" Targets)
   if(Targets)
     add_dependencies(jitspec-product ${Targets})
   endif()
-endwhile()
+endforeach()
 
 # Everything that the tests need beyond the product.
 add_custom_target(jitspec-test-tools)

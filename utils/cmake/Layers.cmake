@@ -1,6 +1,8 @@
 # Which folder may use which. A header is visible only to the targets that link
 # its library, so checking the links checks the includes too.
 
+include("${CMAKE_CURRENT_LIST_DIR}/TargetsUnder.cmake")
+
 # A folder may also use what those that it names use. "cuda" is CUDA's headers.
 set(JITSPEC_LAYERS
   "runtime/format:"
@@ -29,12 +31,7 @@ function(jitspec_layer_of Library Result)
 endfunction()
 
 function(jitspec_check_links Folder Allowed)
-  get_directory_property(Children DIRECTORY "${Folder}" SUBDIRECTORIES)
-  foreach(Child IN LISTS Children)
-    jitspec_check_links("${Child}" "${Allowed}")
-  endforeach()
-
-  get_directory_property(Targets DIRECTORY "${Folder}" BUILDSYSTEM_TARGETS)
+  jitspec_targets_under("${Folder}" Targets)
   foreach(Target IN LISTS Targets)
     get_target_property(Private ${Target} LINK_LIBRARIES)
     get_target_property(Public ${Target} INTERFACE_LINK_LIBRARIES)

@@ -2,13 +2,10 @@
 # the headers that nearly all of them include. So larger targets precompile those.
 # A compiler cache does better without, and so turns this off.
 
-function(jitspec_precompile_headers Folder)
-  get_directory_property(Children DIRECTORY "${Folder}" SUBDIRECTORIES)
-  foreach(Child IN LISTS Children)
-    jitspec_precompile_headers("${Child}")
-  endforeach()
+include("${CMAKE_CURRENT_LIST_DIR}/TargetsUnder.cmake")
 
-  get_directory_property(Targets DIRECTORY "${Folder}" BUILDSYSTEM_TARGETS)
+function(jitspec_precompile_headers Folder)
+  jitspec_targets_under("${Folder}" Targets)
   foreach(Target IN LISTS Targets)
     get_target_property(Sources ${Target} SOURCES)
     list(FILTER Sources INCLUDE REGEX "\\.cpp$")
