@@ -11,11 +11,18 @@ namespace jitspec {
 
 static constexpr size_t MaxEvents = 100'000;
 
+static nvtxRangeId_t startRange(const Twine &Text) {
+  // Left to attach a profiler at its first call, NVTX lets other threads call
+  // that profiler before it is ready.
+  static std::once_flag Attached;
+  std::call_once(Attached, nvtxInitialize, nullptr);
+  return nvtxRangeStartA(Text.str().c_str());
+}
+
 Trace::Span::Span(Trace &Owner, StringRef Action, StringRef Subject)
     : Owner(Owner), Action(Action), Subject(Subject),
-      Range(
-          nvtxRangeStartA(("jitspec " + Action + " " + Subject).str().c_str())),
-      Thread(gettid()), Start(std::chrono::steady_clock::now()) {}
+      Range(startRange("jitspec " + Action + " " + Subject)), Thread(gettid()),
+      Start(std::chrono::steady_clock::now()) {}
 
 Trace::Span::~Span() {
   nvtxRangeEnd(Range);

@@ -22,6 +22,10 @@ target_link_options(jitspec-double PRIVATE LINKER:-Bsymbolic
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cudart.map")
 set_target_properties(jitspec-double PROPERTIES OUTPUT_NAME cudart SOVERSION 13)
 
+add_library(jitspec-double-profiler MODULE Profiler.cpp)
+target_link_libraries(jitspec-double-profiler PRIVATE jitspec-cuda-headers)
+set_target_properties(jitspec-double-profiler PROPERTIES OUTPUT_NAME profiler)
+
 # The contract is a stock program, part of which is built for an older GPU.
 select_build(older)
 cuda_objects(Older contract stock ${Arch} SOURCES Inputs/older.cu)
@@ -29,4 +33,5 @@ select_build(stock)
 cuda_objects(Objects contract stock ${Arch} SOURCES contract.cu)
 cuda_link(contract stock ${Arch} INPUTS ${Objects} ${Older})
 cuda_programs_target(jitspec-contract ALL)
-add_dependencies(jitspec-test-tools jitspec-double jitspec-contract)
+add_dependencies(jitspec-test-tools jitspec-double jitspec-double-profiler
+  jitspec-contract)

@@ -3,6 +3,7 @@
 // Each argument is echoed, and each error reported, among the double's lines.
 
 #include "driver.h"
+#include <atomic>
 #include <csignal>
 #include <map>
 #include <sstream>
@@ -113,6 +114,8 @@ const std::map<std::string, void (*)(int)> commands = {
   {"wait",     [](int) { cudaStreamSynchronize(stream); }},
   {"sync",     [](int) { cudaDeviceSynchronize(); }},
   {"device",   [](int n) { cudaSetDevice(n); }},
+  {"next-device", [](int) { static std::atomic<int> next;
+                            cudaSetDevice(next++); }},
   {"reset",    [](int) { cudaDeviceReset(); }},
   {"context",  [](int) { CUcontext out; DRIVER(cuInit)(0);
                          DRIVER(cuCtxCreate)(&out, nullptr, 0, 0); }},
