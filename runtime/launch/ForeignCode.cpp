@@ -90,8 +90,7 @@ int searchForNames(dl_phdr_info *Object, size_t, void *) {
   return MayEditGraphs;
 }
 
-/// Visits every object, if one was loaded since \p Seen was counted.
-void refresh(std::atomic<uint64_t> &Seen, decltype(inspect) Visit) {
+uint64_t countLoads() {
   uint64_t Loads = 0;
   dl_iterate_phdr(
       [](dl_phdr_info *Object, size_t, void *Result) {
@@ -99,6 +98,12 @@ void refresh(std::atomic<uint64_t> &Seen, decltype(inspect) Visit) {
         return 1;
       },
       &Loads);
+  return Loads;
+}
+
+/// Visits every object, if one was loaded since \p Seen was counted.
+void refresh(uint64_t Loads, std::atomic<uint64_t> &Seen,
+             decltype(inspect) Visit) {
   if (Loads == Seen)
     return;
   dl_iterate_phdr(Visit, nullptr);
@@ -108,14 +113,15 @@ void refresh(std::atomic<uint64_t> &Seen, decltype(inspect) Visit) {
 } // namespace
 
 bool foreignCodeMayWriteSymbols() {
-  refresh(LoadsSeen, inspect);
+  refresh(countLoads(), LoadsSeen, inspect);
   return MayWriteSymbols;
 }
 
 bool foreignCodeMayEditGraphs() {
-  refresh(LoadsSeen, inspect);
+  uint64_t Loads = countLoads();
+  refresh(Loads, LoadsSeen, inspect);
   if (!MayEditGraphs)
-    refresh(LoadsSearched, searchForNames);
+    refresh(Loads, LoadsSearched, searchForNames);
   return MayEditGraphs;
 }
 

@@ -17,9 +17,24 @@ static auto findModule(std::vector<std::shared_ptr<Module>> &All,
 
 void Registry::addSymbol(void **Handle, Module::Symbol Symbol) {
   std::lock_guard Lock(Mutex);
-  if (auto Found = findModule(Modules, Handle); Found != Modules.rend())
-    (*Found)->Symbols.push_back(Symbol);
-  IndexIsStale = true;
+  auto Found = findModule(Modules, Handle);
+  if (Found == Modules.rend())
+    return;
+  (*Found)->Symbols.push_back(Symbol);
+  // Another thread's look-up has come between two of its symbols.
+  if (Found.base() <= Modules.begin() + Indexed) {
+    Index.clear();
+    Indexed = 0;
+  }
+}
+
+void Registry::unindex(const Module &M) {
+  for (const Module::Symbol &Symbol : M.Symbols)
+    if (auto Found = Index.find(Symbol.Host); Found != Index.end()) {
+      erase_if(Found->second, [&](Place P) { return P.Owner == &M; });
+      if (Found->second.empty())
+        Index.erase(Found);
+    }
 }
 
 std::shared_ptr<Module> Registry::remove(void **Handle) {
@@ -28,8 +43,11 @@ std::shared_ptr<Module> Registry::remove(void **Handle) {
   if (Found == Modules.rend())
     return nullptr;
   std::shared_ptr<Module> Removed = std::move(*Found);
+  if (Found.base() <= Modules.begin() + Indexed) {
+    unindex(*Removed);
+    --Indexed;
+  }
   Modules.erase(std::next(Found).base());
-  IndexIsStale = true;
   // Another library may come to lie at the same addresses.
   for (auto &[Key, Set] : Attributes)
     if (any_of(Removed->Symbols, [&](auto &S) { return S.Host == Key.first; }))
@@ -54,14 +72,13 @@ std::vector<std::shared_ptr<Module>> Registry::modules() {
 }
 
 void Registry::updateIndex() {
-  if (!std::exchange(IndexIsStale, false))
-    return;
-  Index.clear();
-  size_t Count = 0;
-  for (const std::shared_ptr<Module> &M : Modules)
+  auto New =
+      ArrayRef(Modules).drop_front(std::exchange(Indexed, Modules.size()));
+  size_t Count = Index.size();
+  for (const std::shared_ptr<Module> &M : New)
     Count += M->Symbols.size();
   Index.reserve(Count);
-  for (const std::shared_ptr<Module> &M : Modules)
+  for (const std::shared_ptr<Module> &M : New)
     for (auto [Number, Symbol] : enumerate(M->Symbols)) {
       auto &Places = Index[Symbol.Host];
       if (Places.empty() || Places.back().Owner != M.get())

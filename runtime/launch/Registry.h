@@ -1,5 +1,5 @@
 // The modules that the program has registered with cudart. Registration runs
-// before main, so it only appends; the index is built at the first look-up.
+// before main, so it only appends; a look-up indexes what is new.
 
 #ifndef JITSPEC_LAUNCH_REGISTRY_H
 #define JITSPEC_LAUNCH_REGISTRY_H
@@ -53,11 +53,12 @@ private:
     bool IsStandIn;
   };
   void updateIndex();
+  void unindex(const Module &M);
 
   std::mutex Mutex;
   std::vector<std::shared_ptr<Module>> Modules;
   llvm::DenseMap<const void *, llvm::SmallVector<Place, 1>> Index;
-  bool IndexIsStale = false;
+  size_t Indexed = 0; ///< How many of the first modules are in the index.
   llvm::DenseMap<const void *, Alias> Aliases;
   llvm::DenseMap<std::pair<const void *, int>, DeviceAttributes> Attributes;
 };

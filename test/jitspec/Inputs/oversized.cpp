@@ -1,6 +1,7 @@
 // usage: oversized KIND > FILE
 //
-// Writes a fatbinary or a bundle whose checksums are right, but which is beyond one limit.
+// Writes a fatbinary or a bundle whose checksums are right, but which is
+// beyond one limit.
 
 #include "Entry.h"
 #include "Eviction.h"
