@@ -3,7 +3,7 @@
 import re
 import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from .execute import Executable
@@ -12,21 +12,44 @@ from .tree import BUILD, BenchError
 
 # What was measured, then the figure of the stock build and ours.
 Row = tuple[str, float, float]
+Figures = dict[str, float]
 
 
-def medians(
+def samples(
     probe: Executable, count: int, *extra: str, cold: bool = False, **settings: str
-) -> dict[str, float]:
-    figures: dict[str, list[float]] = {}
+) -> Iterator[Figures]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as caches:
         for index in range(count + (not cold)):
             cache = f"{caches}/{index * cold}"
             settings |= {"JITSPEC_CACHE_DIR": cache, "CUDA_CACHE_PATH": f"{cache}.nv"}
             run = probe.run(*extra, **settings)
             if cold or index:
-                for name, value in re.findall(r"^(\w+) ([\d.]+)$", run.output, re.M):
-                    figures.setdefault(name, []).append(float(value))
-    return {name: statistics.median(values) for name, values in figures.items()}
+                lines = re.findall(r"^(\w+) ([\d.]+)$", run.output, re.M)
+                yield {name: float(value) for name, value in lines}
+
+
+def median_of(runs: Sequence[Figures]) -> Figures:
+    return {name: statistics.median(run[name] for run in runs) for name in runs[0]}
+
+
+def medians(
+    probe: Executable, count: int, *extra: str, cold: bool = False, **settings: str
+) -> Figures:
+    return median_of(list(samples(probe, count, *extra, cold=cold, **settings)))
+
+
+def in_turns(
+    stock: Executable,
+    ours: Executable,
+    count: int,
+    *extra: str,
+    cold: bool = False,
+    **settings: str,
+) -> tuple[Figures, Figures]:
+    """Alternates the two builds, so that a host's drift falls on both alike."""
+    both = (samples(p, count, *extra, cold=cold, **settings) for p in (stock, ours))
+    base, got = zip(*zip(*both, strict=True), strict=True)
+    return median_of(base), median_of(got)
 
 
 def launch(stock: Executable, ours: Executable) -> Iterator[Row]:
@@ -47,25 +70,23 @@ def launch(stock: Executable, ours: Executable) -> Iterator[Row]:
 
 def cold_run(stock: Executable, ours: Executable) -> Iterator[Row]:
     # Other recipes gain even here, which would hide what is lost.
-    base, got = (
-        medians(p, 5, cold=True, JITSPEC_RECIPE="early") for p in (stock, ours)
-    )
+    base, got = in_turns(stock, ours, 5, cold=True, JITSPEC_RECIPE="early")
     yield "cold run that cannot gain, SASS fitting: ms", base["wall_ms"], got["wall_ms"]
 
 
 def unused_kernels(stock: Executable, ours: Executable) -> Iterator[Row]:
-    base, got = medians(stock, 31), medians(ours, 31)
+    base, got = in_turns(stock, ours, 31)
     title = "5,000 unused kernels"
     yield f"{title}: ms before `main`", base["before_main_ms"], got["before_main_ms"]
     yield f"{title}: MB at `main`", base["resident_mb"], got["resident_mb"]
-    base, got = medians(stock, 7, "run"), medians(ours, 7, "run")
+    base, got = in_turns(stock, ours, 15, "run")
     yield f"{title}: ms of a launch", base["first_result_ms"], got["first_result_ms"]
     yield f"{title}: MB after it", base["resident_mb"], got["resident_mb"]
 
 
 def first_launch(stock: Executable, ours: Executable) -> Iterator[Row]:
     for state, count in (("cold", 3), ("warm", 9)):
-        base, got = (medians(p, count, cold=state == "cold") for p in (stock, ours))
+        base, got = in_turns(stock, ours, count, cold=state == "cold")
         title = f"one-line kernel, no fitting SASS, {state}: ms to the result"
         yield title, base["first_result_ms"], got["first_result_ms"]
 
