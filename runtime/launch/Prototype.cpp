@@ -17,7 +17,7 @@ bool Prototype::load(const Cudart &Runtime, const void *Handle, int SMs) {
 bool Prototype::set(CUfunction_attribute Name, int Value) const {
   // A value set through the driver rules launches from then on, whatever cudart
   // is told, and cudaFuncGetAttributes does not show it.
-  if (Runtime->Size <= offsetof(Cudart, FuncSetAttribute))
+  if (!Runtime || Runtime->Size <= offsetof(Cudart, FuncSetAttribute))
     return driver().FuncSetAttribute(Function, Name, Value) == CUDA_SUCCESS;
   bool HadError = Runtime->PeekAtLastError() != cudaSuccess;
   if (Runtime->FuncSetAttribute(Handle, static_cast<cudaFuncAttribute>(Name),
@@ -28,21 +28,7 @@ bool Prototype::set(CUfunction_attribute Name, int Value) const {
   return false;
 }
 
-bool Prototype::copyTo(CUfunction Other) const {
-  return copyTo(Other, [&](CUfunction_attribute Name, int Value) {
-    return driver().FuncSetAttribute(Other, Name, Value) == CUDA_SUCCESS;
-  });
-}
-
 bool Prototype::copyTo(const Prototype &Other) const {
-  return copyTo(Other.Function, [&](CUfunction_attribute Name, int Value) {
-    return Other.set(Name, Value);
-  });
-}
-
-bool Prototype::copyTo(
-    CUfunction Other,
-    llvm::function_ref<bool(CUfunction_attribute, int)> Set) const {
   const Driver &D = driver();
   for (CUfunction_attribute Name :
        {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -54,12 +40,12 @@ bool Prototype::copyTo(
         CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH}) {
     int Wanted = 0, Present = 0;
     if (D.FuncGetAttribute(&Wanted, Name, Function) == CUDA_SUCCESS &&
-        D.FuncGetAttribute(&Present, Name, Other) == CUDA_SUCCESS &&
-        Wanted != Present && !Set(Name, Wanted))
+        D.FuncGetAttribute(&Present, Name, Other.Function) == CUDA_SUCCESS &&
+        Wanted != Present && !Other.set(Name, Wanted))
       return false;
   }
-  return Other == Function || Epoch == 1 ||
-         D.FuncSetCacheConfig(Other, CacheConfig) == CUDA_SUCCESS;
+  return Other.Function == Function || Epoch == 1 ||
+         D.FuncSetCacheConfig(Other.Function, CacheConfig) == CUDA_SUCCESS;
 }
 
 } // namespace jitspec

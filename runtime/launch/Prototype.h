@@ -6,7 +6,6 @@
 
 #include "Driver.h"
 #include "Launch.h"
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include <atomic>
 
 namespace jitspec {
@@ -17,6 +16,10 @@ struct Prototype {
   bool MayWait = true;             ///< See KernelInfo.
   std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.
   std::atomic<CUfunc_cache> CacheConfig = CU_FUNC_CACHE_PREFER_NONE;
+
+  Prototype() = default;
+  /// For a function that cudart does not know.
+  explicit Prototype(CUfunction Function) : Function(Function) {}
 
   /// Loads the kernel that cudart knows as \p Handle.
   bool load(const Cudart &Runtime, const void *Handle, int SMs);
@@ -33,13 +36,9 @@ struct Prototype {
   /// Sets an attribute as the program would, so that cudart reports it too.
   bool set(CUfunction_attribute Name, int Value) const;
   /// Gives \p Other the same attributes.
-  bool copyTo(CUfunction Other) const;
   bool copyTo(const Prototype &Other) const;
 
 private:
-  bool copyTo(CUfunction Other,
-              llvm::function_ref<bool(CUfunction_attribute, int)> Set) const;
-
   const Cudart *Runtime = nullptr;
   const void *Handle = nullptr;
 };

@@ -81,7 +81,7 @@ bool Variant::accepts(const Launch &L) {
   if (!Original.allows(L) || (Merge.Factor > 1 && !L.Attributes.empty()))
     return false;
   if (uint32_t Wanted = Original.Epoch; Epoch != Wanted) {
-    if (!Original.copyTo(Function))
+    if (!Original.copyTo(Prototype(Function)))
       return false;
     Occupancy = 0;
     Epoch = Wanted;
