@@ -11,7 +11,7 @@ std::string headerStamp(const Body &Compiled) {
   bool Changed = false;
   for (const IncludedFile &Header : Compiled.Headers) {
     auto Text = expectedToOptional(readWholeFile(Header.Path, MaxEntrySize));
-    std::string Hash = Text ? contentHash(*Text) : "missing";
+    std::string Hash = Text ? contentHash(*Text) : IncludedFile::Missing.str();
     Changed |= Hash != Header.Hash;
     Now += Header.Path + '\0' + Header.Hash + Hash;
   }

@@ -99,8 +99,7 @@ Error SourceJob::runClang(const std::string &Clang) {
     return makeError(StringRef(Verdict->Log).rtrim());
 
   std::string Listed = expectedToOptional(Folder.read("headers")).value_or("");
-  for (StringRef Header : split(Listed, '\n'))
-    Headers.noteHeader(Header);
+  Headers.noteRead(Result.Code.Bytes, Options, to_vector(split(Listed, '\n')));
   Result.Kind = BodyKind::Bitcode;
   return Folder.read("body.bc").moveInto(Result.Code.Bytes);
 }

@@ -14,6 +14,8 @@ enum class BodyKind : uint8_t { Source, Bitcode, PTX, Cubin };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(BodyKind);
 
 struct IncludedFile {
+  /// The Hash of a path that was searched, and had no file.
+  static constexpr llvm::StringLiteral Missing = "missing";
   std::string Path, Hash;
 };
 

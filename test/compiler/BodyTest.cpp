@@ -149,7 +149,11 @@ TEST_F(Bodies, CurandWorksAndAChangedHeaderIsNoticed) {
     Test.Config.Clang = Clang;
     Given.Options = {header("model.h", "constexpr int Seed = 1;\n")};
     Body Finished = finish(Given);
-    EXPECT_EQ(Finished.Headers.size(), 1U);
+    EXPECT_EQ(llvm::count_if(Finished.Headers,
+                             [](auto &File) {
+                               return File.Hash != IncludedFile::Missing;
+                             }),
+              1);
     EXPECT_EQ(headerStamp(Finished), "");
     header("model.h", "constexpr int Seed = 2;\n");
     EXPECT_NE(headerStamp(Finished), "");
@@ -170,6 +174,34 @@ TEST_F(Bodies, NvrtcNoticesHeadersBehindMacrosAndLinks) {
   ASSERT_FALSE(llvm::sys::fs::remove(Folder + "/now.h"));
   ASSERT_FALSE(llvm::sys::fs::create_link("two.h", Folder + "/now.h"));
   EXPECT_NE(headerStamp(Finished), "");
+}
+
+TEST_F(Bodies, ANewHeaderThatWouldBeFoundIsNoticed) {
+  Body Given = force(BodyKind::Source, R"(
+    #include "outer.h"
+    #include <curand_globals.h>
+    #define BY_MACRO "macro.h"
+    #include BY_MACRO
+    #if __has_include("absent.h") || __has_include(<optional.h>)
+    #endif
+    __device__ float force(float x) { return x; })");
+  header("outer.h", "#include <inner.h>\n");
+  header("inner.h", "");
+  std::string Last = header("macro.h", "");
+  Given.Options = {Last + "/first", Last};
+  ASSERT_FALSE(llvm::sys::fs::create_directory(Folder + "/first"));
+  for (const char *Clang : {"", "none"}) {
+    Test.Config.Clang = Clang;
+    Body Finished = finish(Given);
+    header("first/unrelated.h", "");
+    for (std::string Name : {"first/outer.h", "first/inner.h", "first/macro.h",
+                             "curand_globals.h", "optional.h"}) {
+      EXPECT_EQ(headerStamp(Finished), "");
+      header(Name, "");
+      EXPECT_NE(headerStamp(Finished), "") << Name;
+      ASSERT_FALSE(llvm::sys::fs::remove(Folder + "/" + Name));
+    }
+  }
 }
 
 TEST_F(Bodies, AHeaderSavedDuringTheCompileIsReadAgain) {
