@@ -4,6 +4,7 @@
 #include "BodyEntry.h"
 #include "BodyLibrary.h"
 #include "BodySource.h"
+#include "BodyTypes.h"
 #include "Errors.h"
 #include "Lowering.h"
 #include "Stages.h"
@@ -57,6 +58,8 @@ static Expected<Body> finishBody(const BitcodeImage &Image, const Body &Given,
     return E;
   if (Error E = checkEntryWasMeant(Given, Result.Entry, Image.module(), Config))
     return E;
+  if (Result.Kind == BodyKind::PTX)
+    Result.Types = probeTypes(Given, Result.Entry, Image.module(), Config);
   return Result;
 }
 

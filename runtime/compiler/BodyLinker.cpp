@@ -5,9 +5,7 @@
 
 #include "BodyLinker.h"
 #include "BodyBitcode.h"
-
 #include "Errors.h"
-
 #include "Hazards.h"
 #include "Isolate.h"
 #include "Replaceable.h"

@@ -7,6 +7,7 @@ jitspec_library(jitspec-compiler
     BodyLibrary.cpp
     BodyLinker.cpp
     BodySource.cpp
+    BodyTypes.cpp
     CalleeLinker.cpp
     Compiler.cpp
     Decompress.cpp

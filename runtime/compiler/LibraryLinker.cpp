@@ -3,6 +3,7 @@
 
 #include "BodyLibrary.h"
 #include "BodyLinker.h"
+#include "BodyTypes.h"
 #include "Errors.h"
 #include "Hazards.h"
 #include "PtxText.h"
@@ -26,8 +27,13 @@ static void claimName(Function &F, StringRef Name) {
 
 Expected<Function *> BodyLinker::addLibrary(const Body &New, FunctionType *Type,
                                             Function *Default) {
+  if (Default)
+    if (Error E = checkParameters(New.Entry, *Default))
+      return E;
+  if (Error E = checkTypes(New, *Type))
+    return E;
   Function *&Entry = Added[{New.Code.Bytes, New.Entry}];
-  if (Entry && !Default)
+  if (Entry)
     return Entry;
   Expected<LibrarySymbols> Symbols = readLibrary(New, GPU);
   if (!Symbols)
@@ -37,11 +43,6 @@ Expected<Function *> BodyLinker::addLibrary(const Body &New, FunctionType *Type,
                                     : New.Code.Bytes;
   if (!Bound)
     return Bound.takeError();
-  if (Default)
-    if (Error E = checkParameters(New.Entry, *Default))
-      return E;
-  if (Entry)
-    return Entry;
 
   std::string Symbol = New.Entry;
   if (is_contained(Imports, M.getFunction(Symbol))) {
@@ -75,7 +76,6 @@ Expected<Function *> BodyLinker::addLibrary(const Body &New, FunctionType *Type,
   if (!is_contained(Libraries, *Bound))
     Libraries.push_back(std::move(*Bound));
   Entry = Function::Create(Type, GlobalValue::ExternalLinkage, "", M);
-
   claimName(*Entry, Symbol);
   return Imports.emplace_back(Entry);
 }

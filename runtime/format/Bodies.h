@@ -33,6 +33,11 @@ struct Body {
   std::vector<IncludedFile> Headers;
   /// In a request for Unit::Body: see cache/HeaderStamp.h.
   std::string Stamp;
+  /// In a result of Unit::Body that NVRTC made: a letter for the entry's result
+  /// and for each parameter. 'f' is a float or a double, 'i' any other scalar,
+  /// and
+  /// '-' the rest.
+  std::string Types;
 };
 
 /// What a field in KernelInfo::CalledPointers points to: a function of the
@@ -56,6 +61,7 @@ template <class IO> void mapRecord(IO &Map, Body &B) {
   Map("options", B.Options);
   Map("headers", B.Headers);
   Map("stamp", B.Stamp);
+  Map("types", B.Types);
 }
 
 template <class IO> void mapRecord(IO &Map, Callee &C) {

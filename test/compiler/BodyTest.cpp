@@ -332,6 +332,41 @@ TEST_F(Bodies, DiagnosticsHaveTheUsersLineNumbers) {
   EXPECT_THAT(finishText(Given), failsWith("unknown option '-O0'"));
 }
 
+TEST_F(Bodies, AnIntDoesNotPassForAFloat) {
+  for (const char *Clang : {"", "none"}) {
+    Test.Config.Clang = Clang;
+    for (const char *Text :
+         {"__device__ int force(float x) { return x; }",
+          "extern \"C\" __device__ float force(int x) { return x; }",
+          "#define R 1\n#define T 2\n"
+          "namespace n { enum E { A }; __device__ E mine(float) { return A; } "
+          "}",
+          "__device__ float force(double x) { return x; }\n"
+          "__device__ auto force(float x) noexcept { return 1; } // The end."})
+      EXPECT_THAT(finishText(force(BodyKind::Source, Text)),
+                  failsWith("wrong signature"))
+          << Text;
+    EXPECT_EQ(
+        finish(force(BodyKind::Source,
+                     "__device__ int force(int x) { return x; }\n"
+                     "__device__ const float force(float x) { return x; }"))
+            .Entry,
+        "_Z5forcef");
+
+    Body Target = finish({.Code = {"__device__ float f(int x) { return x; }"}});
+    EXPECT_THAT(Test.ptx({.Kernel = "apply", .Callees = {{0, 8, "", Target}}}),
+                failsWith("wrong signature"));
+  }
+}
+
+TEST_F(Bodies, NvrtcTellsWhichTypesAreFloatingPoint) {
+  Test.Config.Clang = "none";
+  Body Finished = finish({.Code = {R"(
+    template <int N> struct Vector { float At[N]; };
+    __device__ void f(double, const float *, float &, Vector<2>, bool, float) {})"}});
+  EXPECT_EQ(Finished.Types, "-fii-if");
+}
+
 TEST_F(Bodies, BadBitcodeIsRefused) {
   EXPECT_THAT(finishText(force(BodyKind::Bitcode, "BC\xc0\xde garbage!")),
               failsWith("damaged"));
