@@ -8,7 +8,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -89,16 +88,12 @@ Error checkEntryWasMeant(const Body &Source, StringRef Chosen,
       FunctionName::of(Chosen).Base == Wanted.Base ||
       !isOnlyDeclared(withoutComments(Source.Code.Bytes), Wanted.Base))
     return Error::success();
-  bool Mangled = !Wanted.Parameters.empty();
   // Taking its address makes the compiler keep it.
   auto Defines = [&](Body Probe, const std::string &Name) {
-    Probe.Code.Bytes += formatv(
-        "\ntemplate <class R{0}> __device__ void *__jitspec_pick(R (*F){1}) "
-        "{{ return (void *)F; }\n"
-        "__device__ void *__jitspec_meant() {{ return __jitspec_pick(&::{2}); "
-        "}",
-        Mangled ? "" : ", class... P", Mangled ? Wanted.Parameters : "(P...)",
-        Name);
+    Probe.Code.Bytes += overloadPicker(Wanted.Parameters) +
+                        "__device__ void *__jitspec_meant() { return (void "
+                        "*)__jitspec_pick(&::" +
+                        Name + "); }";
     auto Compiled = expectedToOptional(
         compileSource(Probe, Program, /*FlushDenormals=*/false, Config));
     return Compiled &&

@@ -9,6 +9,7 @@
 #include "Scratch.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -169,6 +170,14 @@ Body directivesOf(const Body &Source) {
       Continued = Line.rtrim().ends_with("\\");
     }
   return Result;
+}
+
+std::string overloadPicker(StringRef Parameters) {
+  // It follows the user's macros, so every name is a reserved one.
+  return formatv("\ntemplate <class _Ret{0}> __device__ "
+                 "_Ret (*__jitspec_pick(_Ret (*__f){1})){1} {{ return __f; }\n",
+                 Parameters.empty() ? ", class... _Args" : "",
+                 Parameters.empty() ? "(_Args...)" : Parameters);
 }
 
 } // namespace jitspec

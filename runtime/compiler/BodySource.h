@@ -18,6 +18,10 @@ llvm::Expected<Body> compileSource(const Body &Source,
 /// \p Source with its directives alone, to find out what its headers provide.
 Body directivesOf(const Body &Source);
 
+/// Source that defines __jitspec_pick(&f), which gives the overload of f that
+/// has \p Parameters, or the only one if they are empty.
+std::string overloadPicker(llvm::StringRef Parameters);
+
 } // namespace jitspec
 
 #endif

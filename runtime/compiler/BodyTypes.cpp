@@ -30,17 +30,11 @@ __jitspec_letters<1 + sizeof...(_Args)> __jitspec_spell(_Ret (*)(_Args...)) {
 std::string probeTypes(const Body &Source, StringRef Entry,
                        const ModuleInfo &Program, const Settings &Config) {
   FunctionName Name = FunctionName::of(Entry);
-  // The parameters choose among overloads.
-  bool Mangled = !Name.Parameters.empty();
   Body Probed = Source;
-  raw_string_ostream(Probed.Code.Bytes)
-      << '\n'
-      << Probe << "template <class _Ret" << (Mangled ? "" : ", class... _Args")
-      << "> __device__ auto __jitspec_pick(_Ret (*__f)"
-      << (Mangled ? Name.Parameters : "(_Args...)") << ") -> decltype(__f);\n"
-      << "__device__ auto __jitspec_types = "
-      << "__jitspec_spell(decltype(__jitspec_pick(&::" << Name.Plain
-      << "))());\n";
+  Probed.Code.Bytes += overloadPicker(Name.Parameters) + Probe.str() +
+                       "__device__ auto __jitspec_types = "
+                       "__jitspec_spell(decltype(__jitspec_pick(&::" +
+                       Name.Plain + "))());";
   auto Compiled = expectedToOptional(
       compileSource(Probed, Program, /*FlushDenormals=*/false, Config));
   std::string Text = Compiled ? withoutComments(Compiled->Code.Bytes) : "";

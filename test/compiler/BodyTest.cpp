@@ -281,6 +281,8 @@ TEST_F(Bodies, ABodysOwnTablesStayItsOwn) {
 
 TEST_F(Bodies, AHelperDoesNotPassForAnInlineEntry) {
   Body Inline = force(BodyKind::Source, R"(
+    #define R 8.314f
+    #define F 96485.f
     __device__ float square(float x) { return x * x; }
     static __device__ double force(double x) { return x; } // Not force(float).
     __forceinline__ __device__ float force(float x) { return square(x) + 7; })");
