@@ -35,8 +35,7 @@ struct Body {
   std::string Stamp;
   /// In a result of Unit::Body that NVRTC made: a letter for the entry's result
   /// and for each parameter. 'f' is a float or a double, 'i' any other scalar,
-  /// and
-  /// '-' the rest.
+  /// and '-' the rest.
   std::string Types;
 };
 

@@ -15,6 +15,10 @@ static auto findModule(std::vector<std::shared_ptr<Module>> &All,
   return find_if(reverse(All), [&](auto &M) { return M->Handle == Handle; });
 }
 
+bool Registry::isIndexed(ModuleList::const_reverse_iterator At) const {
+  return At.base() <= Modules.begin() + Indexed;
+}
+
 void Registry::addSymbol(void **Handle, Module::Symbol Symbol) {
   std::lock_guard Lock(Mutex);
   auto Found = findModule(Modules, Handle);
@@ -22,7 +26,7 @@ void Registry::addSymbol(void **Handle, Module::Symbol Symbol) {
     return;
   (*Found)->Symbols.push_back(Symbol);
   // Another thread's look-up has come between two of its symbols.
-  if (Found.base() <= Modules.begin() + Indexed) {
+  if (isIndexed(Found)) {
     Index.clear();
     Indexed = 0;
   }
@@ -43,7 +47,7 @@ std::shared_ptr<Module> Registry::remove(void **Handle) {
   if (Found == Modules.rend())
     return nullptr;
   std::shared_ptr<Module> Removed = std::move(*Found);
-  if (Found.base() <= Modules.begin() + Indexed) {
+  if (isIndexed(Found)) {
     unindex(*Removed);
     --Indexed;
   }

@@ -52,11 +52,13 @@ private:
     const void *Stub;
     bool IsStandIn;
   };
+  using ModuleList = std::vector<std::shared_ptr<Module>>;
+  bool isIndexed(ModuleList::const_reverse_iterator At) const;
   void updateIndex();
   void unindex(const Module &M);
 
   std::mutex Mutex;
-  std::vector<std::shared_ptr<Module>> Modules;
+  ModuleList Modules;
   llvm::DenseMap<const void *, llvm::SmallVector<Place, 1>> Index;
   size_t Indexed = 0; ///< How many of the first modules are in the index.
   llvm::DenseMap<const void *, Alias> Aliases;

@@ -149,11 +149,12 @@ TEST_F(Bodies, CurandWorksAndAChangedHeaderIsNoticed) {
     Test.Config.Clang = Clang;
     Given.Options = {header("model.h", "constexpr int Seed = 1;\n")};
     Body Finished = finish(Given);
-    EXPECT_EQ(llvm::count_if(Finished.Headers,
-                             [](auto &File) {
-                               return File.Hash != IncludedFile::Missing;
-                             }),
-              1);
+    std::vector<std::string> Watched;
+    for (const IncludedFile &File : Finished.Headers)
+      Watched.push_back(File.Path.substr(Folder.size()) +
+                        (File.Hash == IncludedFile::Missing ? " missing" : ""));
+    EXPECT_THAT(Watched,
+                testing::ElementsAre("/curand_kernel.h missing", "/model.h"));
     EXPECT_EQ(headerStamp(Finished), "");
     header("model.h", "constexpr int Seed = 2;\n");
     EXPECT_NE(headerStamp(Finished), "");

@@ -144,7 +144,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *Out, const void *Stub) {
     auto Set = as<Function>(Kernel).CudartAttributes;
     Out->maxDynamicSharedSizeBytes =
         Set.try_emplace(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                        48 << 10)
+                        DefaultSharedLimit)
             .first->second;
     return cuFuncLoad(Kernel);
   });

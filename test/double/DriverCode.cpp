@@ -215,12 +215,13 @@ CUresult cuFuncGetAttribute(int *Value, CUfunction_attribute Attribute,
   Call Entered;
   TRY(cuFuncLoad(Kernel));
   std::map<CUfunction_attribute, int> All = as<Function>(Kernel).Attributes;
-  All.insert({{CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
-              {CU_FUNC_ATTRIBUTE_NUM_REGS, 32},
-              {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
-               forVariants(Kernel, "DOUBLE_FRAME", 0)},
-              {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 48 << 10},
-              {CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, -1}});
+  All.insert(
+      {{CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
+       {CU_FUNC_ATTRIBUTE_NUM_REGS, 32},
+       {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+        forVariants(Kernel, "DOUBLE_FRAME", 0)},
+       {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, DefaultSharedLimit},
+       {CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT, -1}});
   *Value = All[Attribute];
   return CUDA_SUCCESS;
 }

@@ -34,6 +34,9 @@ struct Resource {
 
 struct Module;
 
+/// Of dynamic shared memory, for a kernel that has not asked for more.
+constexpr int DefaultSharedLimit = 48 << 10;
+
 struct Function {
   Module *Parent;
   std::string Name;

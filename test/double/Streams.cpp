@@ -60,7 +60,8 @@ static bool isValid(const Launch &Work) {
   size_t Threads = size_t(Work.Block[0]) * Work.Block[1] * Work.Block[2];
   return Threads && Threads <= 1024 && Work.Grid[0] && Work.Grid[1] &&
          Work.Grid[2] &&
-         int(Work.Shared) <= (Limit == Set.end() ? 48 << 10 : Limit->second);
+         int(Work.Shared) <=
+             (Limit == Set.end() ? DefaultSharedLimit : Limit->second);
 }
 
 // Arguments of four bytes are shown as integers, and others not at all.
