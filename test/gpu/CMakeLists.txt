@@ -41,8 +41,8 @@ foreach(Build IN ITEMS stock native older)
   foreach(Name IN ITEMS
       aliasing barrier-exchange big-shared-memory changing-arguments
       constant-rewrite contexts cooperative device-globals device-library
-      fork-and-reset function-pointers graph-edit graphs launch-attributes
-      launch-errors one-launch spinning-partner thrust)
+      fork-and-reset function-pointers graph-edit graphs green-context
+      launch-attributes launch-errors one-launch spinning-partner thrust)
     gpu_program(${Name})
   endforeach()
   gpu_program(threads FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)

@@ -4,21 +4,11 @@
 // REQUIRES: gpu
 // RUN: %check cooperative
 
+#include "blend.h"
 #include "check.h"
 #include <cooperative_groups.h>
 
-constexpr unsigned Threads = 256, MaxTaps = 48, Gap = 257;
-
-__host__ __device__ unsigned blend(const unsigned *cells, unsigned taps) {
-  unsigned a = 0, b = 0;
-#pragma unroll
-  for (unsigned k = 0; k < taps; ++k)
-    a = a * 31 + cells[k * Gap];
-#pragma unroll
-  for (unsigned k = 0; k < taps; ++k)
-    b = b * 17 + (cells[k * Gap] ^ a);
-  return b;
-}
+constexpr unsigned Threads = 256;
 
 __global__ void smooth(unsigned *cells, unsigned seed, unsigned taps) {
   auto grid = cooperative_groups::this_grid();
