@@ -4,15 +4,7 @@
 // REQUIRES: gpu
 // RUN: %check contexts
 
-#include "driver.h"
-
-__device__ int counter = 100;
-__constant__ int stride = 1;
-
-__global__ void advance(int times) {
-  for (int i = 0; i < times; ++i)
-    atomicAdd(&counter, stride);
-}
+#include "counter.h"
 
 struct Context {
   CUcontext handle;
@@ -25,14 +17,7 @@ struct Context {
     CHECK(cudaMemcpyToSymbol(stride, &step, sizeof step));
   }
 
-  void verify() {
-    CHECK_DRIVER(DRIVER(cuCtxSetCurrent)(handle));
-    advance<<<1, 1>>>(3);
-    finish();
-    int value;
-    CHECK(cudaMemcpyFromSymbol(&value, counter, sizeof value));
-    EXPECT_EQ(value, want += 3 * step);
-  }
+  void verify() { EXPECT_EQ(advanceIn(handle), want += 3 * step); }
 };
 
 int main() {

@@ -6,17 +6,9 @@
 // RUN: %check green-context --variant-of advance --alone
 
 #include "blend.h"
-#include "driver.h"
+#include "counter.h"
 
 constexpr unsigned Threads = 256;
-
-__device__ int counter = 100;
-__constant__ int stride = 1;
-
-__global__ void advance(int times) {
-  for (int i = 0; i < times; ++i)
-    atomicAdd(&counter, stride);
-}
 
 struct Meeting {
   unsigned arrived, gaveUp;
@@ -93,18 +85,14 @@ int main() {
   meetOn(nullptr, green.multiprocessors);
 
   int want = 100, step = 1;
-  auto advanceIn = [&](CUcontext context) {
-    CHECK_DRIVER(DRIVER(cuCtxSetCurrent)(context));
-    advance<<<1, 1>>>(3);
-    finish();
-    int value;
-    CHECK(cudaMemcpyFromSymbol(&value, counter, sizeof value));
-    EXPECT_EQ(value, want += 3 * step);
+  auto verify = [&] {
+    for (CUcontext context : {primary, green.context})
+      EXPECT_EQ(advanceIn(context), want += 3 * step);
   };
-  heat([&] { advanceIn(primary), advanceIn(green.context); });
+  heat(verify);
   step = 7;
   CHECK(cudaMemcpyToSymbol(stride, &step, sizeof step));
   finish();
-  advanceIn(primary), advanceIn(green.context);
+  verify();
   return pass();
 }
