@@ -12,6 +12,10 @@ if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
 endif()
 project(jitspec VERSION 0.1.0 LANGUAGES C CXX)
 
+option(JITSPEC_INCLUDE_TESTS "Build the tests and benchmarks" ON)
+option(JITSPEC_ASSERTIONS "Check invariants, and abort if one fails"
+  ${JITSPEC_INCLUDE_TESTS})
+
 include(utils/cmake/Dependencies.cmake)
 include(utils/cmake/Targets.cmake)
 include(utils/cmake/Layers.cmake)
@@ -19,7 +23,6 @@ include(utils/cmake/Layers.cmake)
 jitspec_add_layers()
 include(utils/cmake/Install.cmake)
 
-option(JITSPEC_INCLUDE_TESTS "Build the tests and benchmarks" ON)
 if(JITSPEC_INCLUDE_TESTS)
   add_subdirectory(utils/benchmark)
   add_subdirectory(test)

@@ -2,11 +2,13 @@
 // the start of the pipeline. In opt it also offers each step under a name.
 
 #include "ApplyFacts.h"
+#include "CheckFacts.h"
 #include "Distinct.h"
 #include "EdgeCases.h"
 #include "Embedding.h"
 #include "Errors.h"
 #include "ExactMath.h"
+#include "FileIO.h"
 #include "Flatten.h"
 #include "Isolate.h"
 #include "Managed.h"
@@ -45,10 +47,7 @@ static Error capture(Module &M) {
   if (!Relocatable)
     prepareForEmbedding(M);
   emitRemarks(M, Relocatable);
-  if (Error E = writeToOutput(CapturePath, [&](raw_ostream &OS) {
-        OS << writeBitcode(M);
-        return Error::success();
-      }))
+  if (Error E = writeOutputFile(CapturePath, writeBitcode(M)))
     return E;
   if (!Relocatable)
     return Error::success();
@@ -71,6 +70,18 @@ static void printManifest(const Module &M) {
   }
 }
 
+static void remarkOnWholeProgram(Module &M) {
+  emitRemarks(M, /*Relocatable=*/false);
+}
+
+static Error isolateAlone(Module &M, const KernelInfo &Kernel) {
+  return isolateKernel(M, Kernel);
+}
+
+static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
+  return mergeBlocks(Kernel, BlockMerge::of(RecipeName, F), F.Grid);
+}
+
 namespace {
 
 /// What the options say, worked out from the module as the first pass finds it.
@@ -91,7 +102,7 @@ struct Subject {
       return withContext("-jitspec-facts", Parsed.takeError());
     Kernel = *Found;
     Assumed = *Parsed;
-    return checkFacts(Assumed, Kernel, Preview.Module);
+    return checkFacts(Assumed, Kernel, Preview.Module.Variables);
   }
 };
 
@@ -122,6 +133,9 @@ static StringMap<Step> steps() {
       Function &F = *M.getFunction(S->Kernel.Name);
       if constexpr (std::is_invocable_v<decltype(Body), Module &, KernelInfo &>)
         return Body(M, S->Kernel);
+      else if constexpr (std::is_invocable_r_v<Error, decltype(Body),
+                                               Function &, Facts &>)
+        return Body(F, S->Assumed);
       else if constexpr (std::is_invocable_v<decltype(Body), Function &,
                                              Facts &>)
         Body(F, S->Assumed);
@@ -131,33 +145,8 @@ static StringMap<Step> steps() {
     };
   };
   return {
-      {"jitspec-managed", lowerManagedVariables},
-      {"jitspec-pure-virtual", plain(definePureVirtualHandlers)},
-      {"jitspec-capture", capture},
-      {"jitspec-prepare", plain(prepareForEmbedding)},
-      {"jitspec-flatten", plain(flattenKernels)},
-      {"print<jitspec-manifest>", plain(printManifest)},
-      {"jitspec-remarks", plain(+[](Module &M) { emitRemarks(M, false); })},
-      {"jitspec-isolate",
-       OnKernel([](Module &M, KernelInfo &K) { return isolateKernel(M, K); })},
-      {"jitspec-edge-cases", plain(defineEdgeCases)},
-      {"jitspec-shield", plain(shieldApproximations)},
-      {"jitspec-apply-facts", OnKernel(applyFacts)},
-      {"jitspec-copy-parameters", plain(copyChangedParameters)},
-      {"jitspec-forward-parameters", plain(forwardParameterCopies)},
-      {"jitspec-fold-fields", OnKernel(foldFields)},
-      {"jitspec-distinct", OnKernel(applyDistinct)},
-      {"jitspec-merge-blocks",
-       [S](Module &M) -> Error {
-         if (Error E = S->load(M))
-           return E;
-         return mergeBlocks(*M.getFunction(S->Kernel.Name),
-                            BlockMerge::of(RecipeName, S->Assumed),
-                            S->Assumed.Grid);
-       }},
-      {"jitspec-shift-divisions", plain(shiftDivisions)},
-      {"jitspec-overlap-loads", plain(overlapMergedLoads)},
-      {"jitspec-bind-variables", OnKernel(bindVariables)},
+#define PASS(Name, Body) {Name, Body},
+#include "Passes.def"
   };
 }
 
@@ -172,9 +161,8 @@ static NamedPass<Module> makePass(StringRef Name, const Step &Body) {
 static void registerPasses(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel) {
-    Passes.addPass(makePass("jitspec-managed", lowerManagedVariables));
-    Passes.addPass(
-        makePass("jitspec-pure-virtual", plain(definePureVirtualHandlers)));
+#define BUILD_PASS(Name, Body) Passes.addPass(makePass(Name, Body));
+#include "Passes.def"
     if (!CapturePath.empty())
       Passes.addPass(makePass("jitspec-capture", [](Module &M) {
         return M.getTargetTriple().isNVPTX() ? capture(M) : Error::success();

@@ -150,7 +150,7 @@ Error LoadedKernel::checkDistinct(void **Arguments) const {
   // Written pointers come first, so each later one is compared with all those.
   SmallVector<CUdeviceptr> Written;
   for (uint32_t Index :
-       concat<const uint32_t>(Kernel.WrittenPointers, Kernel.ReadPointers)) {
+       concat<const uint32_t>(Kernel.Touched.Written, Kernel.Touched.Read)) {
     const Field &Pointer = Kernel.Fields[Index];
     CUdeviceptr Address = valueOf(Pointer, Arguments), Base = 0;
     if (!Address)
@@ -161,7 +161,7 @@ Error LoadedKernel::checkDistinct(void **Arguments) const {
     if (is_contained(Written, Base))
       return wrongFacts("arg" + Twine(Pointer.Param) +
                         " shares its allocation");
-    if (is_contained(Kernel.WrittenPointers, Index))
+    if (is_contained(Kernel.Touched.Written, Index))
       Written.push_back(Base);
   }
   return Error::success();

@@ -6,7 +6,6 @@ jitspec_library(jitspec-cache
     Catalog.cpp
     Entry.cpp
     Eviction.cpp
-    FileIO.cpp
     HeaderStamp.cpp
     Lease.cpp
     SavedKernel.cpp

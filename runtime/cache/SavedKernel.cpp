@@ -92,8 +92,8 @@ static bool isConsistent(const SavedKernel &Saved) {
   };
   return all_of(Saved.Assumed.Fields, InParameters) &&
          all_of(Kernel.Fields, InParameters) &&
-         all_of(Kernel.ReadPointers, IsField) &&
-         all_of(Kernel.WrittenPointers, IsField) &&
+         all_of(Kernel.Touched.Read, IsField) &&
+         all_of(Kernel.Touched.Written, IsField) &&
          all_of(Saved.Assumed.Constants, IsVariable) &&
          Variables.size() == Kernel.Variables.size();
 }

@@ -2,6 +2,7 @@
 #include "BodyCompiler.h"
 #include "Errors.h"
 #include "Fatbinary.h"
+#include "FileIO.h"
 #include "Stages.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -30,11 +31,7 @@ static Error keepFiles(StringRef Folder, const BitcodeImage &Image,
                                   {".ptx", &Result.PTX},
                                   {".cubin", &Result.Cubin}})
     if (!Bytes->empty())
-      if (Error E =
-              writeToOutput(Result.KeptAs + Extension, [&](raw_ostream &OS) {
-                OS << *Bytes;
-                return Error::success();
-              }))
+      if (Error E = writeWholeFile(Result.KeptAs + Extension, *Bytes))
         return E;
   return Error::success();
 }

@@ -32,8 +32,6 @@ llvm::Expected<Compilation> compile(const BitcodeImage &Image,
 llvm::Expected<std::string> narrowImage(const BitcodeImage &Image,
                                         llvm::ArrayRef<std::string> Kernels);
 
-llvm::Expected<std::string> decompressBitcode(const BitcodeImage &Image);
-
 } // namespace jitspec
 
 #endif

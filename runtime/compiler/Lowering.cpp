@@ -2,8 +2,9 @@
 // bitcode is loaded lazily, so only the bodies that the unit reaches are read.
 
 #include "Lowering.h"
-#include "ApplyFacts.h"
 #include "BodyLinker.h"
+#include "CheckFacts.h"
+#include "Decompress.h"
 #include "DeviceTarget.h"
 #include "Embedding.h"
 #include "Errors.h"
@@ -81,10 +82,10 @@ static Error buildKernel(DeviceTarget &Target, const BitcodeImage &Image,
     return Kernel.takeError();
   if (Request.addsCode()) {
     // What the manifest proved of the kernel's accesses no longer holds.
-    Kernel->WrittenPointers.clear();
+    Kernel->Touched = {};
     Kernel->Variables = Image.module().variableNames();
   }
-  if (Error E = checkFacts(Request.Assumed, *Kernel, Image.module()))
+  if (Error E = checkFacts(Request.Assumed, *Kernel, Image.module().Variables))
     return E;
 
   BodyLinker Linker(M, Image.module(), Request.GPU);

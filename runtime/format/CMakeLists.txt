@@ -14,6 +14,7 @@ jitspec_library(jitspec-format
     Arch.cpp
     Bodies.cpp
     BuildID.cpp
+    CheckFacts.cpp
     Cubin.cpp
     Facts.cpp
     Fatbinary.cpp
@@ -24,4 +25,5 @@ jitspec_library(jitspec-format
     Sealed.cpp
     Settings.cpp
     ToolJob.cpp
-    WorkerMessages.cpp)
+    WorkerMessages.cpp
+  USES jitspec-support)

@@ -42,7 +42,7 @@ struct Facts {
   std::vector<FieldFact> Fields; ///< Sorted by parameter, then offset.
   Extent Block, Grid;
   std::vector<ConstantFact> Constants;
-  /// Each of KernelInfo::WrittenPointers points into an allocation that no
+  /// Each of Footprint::Written points into an allocation that no
   /// other written or read pointer does.
   bool Distinct = false;
 

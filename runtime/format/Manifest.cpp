@@ -80,8 +80,8 @@ static bool isConsistent(const KernelInfo &K) {
   auto IsPointer = [&](uint32_t Index) {
     return Index < K.Fields.size() && K.Fields[Index].Size == 8;
   };
-  return all_of(K.Fields, InParam) && all_of(K.WrittenPointers, IsPointer) &&
-         all_of(K.ReadPointers, IsPointer);
+  return all_of(K.Fields, InParam) && all_of(K.Touched.Written, IsPointer) &&
+         all_of(K.Touched.Read, IsPointer);
 }
 
 static Expected<KernelInfo> parseKernel(StringRef Line) {

@@ -39,6 +39,27 @@ enum class Hazard : uint8_t {
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(Hazard);
 
+/// The memory that a kernel can touch through its pointer fields, which are
+/// given as indices into KernelInfo::Fields.
+struct Footprint {
+  /// The guard of Facts::Distinct asks the driver about each pointer.
+  static constexpr size_t MaxDistinctPointers = 32;
+
+  /// Both are empty unless every write that other code could see is accounted
+  /// for. A pointer is in one at most.
+  std::vector<uint32_t> Written, Read;
+  /// The program has declared each of them __restrict__.
+  bool Restricted = false;
+
+  /// Whether Facts::Distinct is sound for the kernel, can be guarded, and says
+  /// something new.
+  bool allowsDistinct() const {
+    size_t Count = Written.size() + Read.size();
+    return !Written.empty() && Count >= 2 && Count <= MaxDistinctPointers &&
+           !Restricted;
+  }
+};
+
 struct KernelInfo {
   std::string Name;
   std::string Hash; ///< Of all that the kernel reaches, and of nothing else.
@@ -51,9 +72,7 @@ struct KernelInfo {
   uint32_t BlockWeight = 0, GridWeight = 0; ///< As Field::Weight.
   uint32_t Instructions = 0;                ///< Predicts the compile time.
   bool HasLoops = false;
-  /// The pointer fields, as indices into Fields, whose allocations must differ
-  /// for Facts::Distinct. Empty where that fact is unsound or useless.
-  std::vector<uint32_t> WrittenPointers, ReadPointers;
+  Footprint Touched;
   /// Whether one block can do the work of several, one after the other.
   bool Mergeable = false;
   /// Whether a block could wait for another, as at a hand-written grid barrier.
@@ -162,8 +181,9 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("grid", K.GridWeight);
   Map("instructions", K.Instructions);
   Map("loops", K.HasLoops);
-  Map("written", K.WrittenPointers);
-  Map("read", K.ReadPointers);
+  Map("written", K.Touched.Written);
+  Map("read", K.Touched.Read);
+  Map("restricted", K.Touched.Restricted);
   Map("mergeable", K.Mergeable);
   Map("waits", K.MayWait);
   Map("replaceables", K.Replaceables);

@@ -7,8 +7,6 @@ namespace jitspec {
 
 namespace {
 
-constexpr size_t MaxDistinctPointers = 16;
-
 /// The allocations that a pointer may belong to.
 struct Owners {
   uint64_t At = 0, Before = 0;
@@ -51,13 +49,12 @@ std::optional<Owners> findOwners(CUdeviceptr Pointer) {
 } // namespace
 
 bool hasDistinctPointers(const Launch &L, const KernelInfo &Kernel) {
-  size_t Written = Kernel.WrittenPointers.size();
-  if (L.InGraph || !Written ||
-      Written + Kernel.ReadPointers.size() > MaxDistinctPointers)
+  size_t Written = Kernel.Touched.Written.size();
+  if (L.InGraph || !Kernel.Touched.allowsDistinct())
     return false;
-  SmallVector<Owners, MaxDistinctPointers> Seen;
+  SmallVector<Owners, Footprint::MaxDistinctPointers> Seen;
   for (uint32_t Index :
-       concat<const uint32_t>(Kernel.WrittenPointers, Kernel.ReadPointers)) {
+       concat<const uint32_t>(Kernel.Touched.Written, Kernel.Touched.Read)) {
     std::optional<Owners> Own = findOwners(L.read(Kernel.Fields[Index]));
     if (!Own ||
         any_of(ArrayRef(Seen).take_front(Written),

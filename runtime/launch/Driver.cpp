@@ -1,27 +1,25 @@
 #include "Driver.h"
 #include "Errors.h"
-#include <dlfcn.h>
+#include "SharedLibrary.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
 template <class... Params>
-static void bind(CUresult (*&Member)(Params...), void *Library,
+static void bind(CUresult (*&Member)(Params...), SharedLibrary &Library,
                  const char *Name) {
   Member = [](Params...) { return CUDA_ERROR_NOT_SUPPORTED; };
-  if (void *Address = Library ? dlsym(Library, Name) : nullptr)
-    Member = reinterpret_cast<CUresult (*)(Params...)>(Address);
+  Library.bind(Member, Name);
 }
 
 Driver Driver::open() {
   Driver D;
-  void *Library = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
-  D.Present = Library != nullptr;
+  SharedLibrary Library("libcuda.so.1");
+  D.Present = Library.isOpen();
 #define SPELLING(Function) #Function
 #define DRIVER(Member, Function) bind(D.Member, Library, SPELLING(Function));
 #include "Driver.def"
-  dlerror(); // Ours is not the program's to find.
   return D;
 }
 

@@ -33,8 +33,7 @@ Edition::load(const Base &From, CompileRequest Request, CompiledCode Code) {
   From.Origin.constants().loseAll();
   KernelInfo Kernel = From.Kernel;
   Kernel.Mergeable = false;
-  Kernel.WrittenPointers.clear();
-  Kernel.ReadPointers.clear();
+  Kernel.Touched = {};
   E->Tuning = std::make_shared<Specializer>(
       Specializer::Subject{From.Where, From.Origin, std::move(Kernel), E->Own,
                            std::move(Request), std::move(*Addresses)});

@@ -1,13 +1,11 @@
 #include "WorkerProcess.h"
 #include "FileIO.h"
+#include "InstallPrefix.h"
 #include "Keeper.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include <csignal>
 #include <future>
-#include <link.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -85,37 +83,12 @@ int startSupervisor(const std::shared_ptr<Spawn> &S) {
   return Error;
 }
 
-/// Not by dladdr, whose lock a library's constructor may hold as it waits for
-/// us.
-std::string ownFile() {
-  std::string Name;
-  dl_iterate_phdr(
-      [](dl_phdr_info *Object, size_t, void *Result) {
-        auto Offset =
-            reinterpret_cast<ElfW(Addr)>(&supervise) - Object->dlpi_addr;
-        for (const ElfW(Phdr) &Segment :
-             ArrayRef(Object->dlpi_phdr, Object->dlpi_phnum))
-          if (Segment.p_type == PT_LOAD &&
-              Offset - Segment.p_vaddr < Segment.p_memsz)
-            *static_cast<std::string *>(Result) = Object->dlpi_name;
-        return 0;
-      },
-      &Name);
-  return Name.empty() ? "/proc/self/exe" : Name;
-}
-
 } // namespace
 
 std::string workerPath(const Settings &Config) {
-  if (!Config.Worker.empty())
-    return Config.Worker;
-  SmallString<256> Path;
-  if (sys::fs::real_path(ownFile(), Path))
-    return "jitspec-worker";
-  sys::path::remove_filename(Path);
-  sys::path::remove_filename(Path);
-  sys::path::append(Path, "libexec", "jitspec", "jitspec-worker");
-  return std::string(Path);
+  return Config.Worker.empty()
+             ? installPrefix() + "/libexec/jitspec/jitspec-worker"
+             : Config.Worker;
 }
 
 void startWorker(const Settings &Config, StringRef Job, size_t Compiles,

@@ -1,6 +1,7 @@
 #include "AddressTable.h"
 #include "Assembler.h"
 #include "Backend.h"
+#include "Decompress.h"
 #include "TestImage.h"
 #include "llvm/Support/FileSystem.h"
 

@@ -8,10 +8,10 @@ add_executable(jitspec-fuzz
   ${Runtime}/cache/Entry.cpp
   ${Runtime}/cache/SavedKernel.cpp
   ${Runtime}/cache/SourceRequest.cpp
-  ${Runtime}/compiler/BodyLibrary.cpp
-  ${Runtime}/compiler/JoinPtx.cpp
-  ${Runtime}/compiler/PtxText.cpp
-  ${Runtime}/compiler/SharedVariables.cpp
+  ${Runtime}/compiler/replace/BodyLibrary.cpp
+  ${Runtime}/compiler/ptx/JoinPtx.cpp
+  ${Runtime}/compiler/ptx/PtxText.cpp
+  ${Runtime}/compiler/replace/SharedVariables.cpp
   ${Runtime}/format/Arch.cpp
   ${Runtime}/format/Cubin.cpp
   ${Runtime}/format/Facts.cpp

@@ -153,7 +153,7 @@ std::vector<FuzzTarget> fuzzTargets() {
                     .Fields = {{0, 0, 8, FieldKind::Pointer},
                                {1, 0, 4, FieldKind::Float, {Role::Branch}, 9}},
                     .Variables = {"v"},
-                    .WrittenPointers = {0}};
+                    .Touched = {.Written = {0}}};
   VariableInfo Variable{
       .Name = "v", .Size = 2, .Foldable = true, .Initial = {"x"}};
   Facts Assumed{{{0, 0, 8, 15, 0}, {1, 0, 4, UINT32_MAX, 7}},

@@ -5,17 +5,33 @@ include("${CMAKE_CURRENT_LIST_DIR}/TargetsUnder.cmake")
 
 # A folder may also use what those that it names use. "cuda" is CUDA's headers.
 set(JITSPEC_LAYERS
-  "runtime/format:"
+  "runtime/support:"
+  "runtime/format: runtime/support"
   "runtime/cache: runtime/format"
   "runtime/policy: runtime/format"
-  "llvm-plugin: runtime/format"
-  "runtime/compiler: llvm-plugin cuda"
+
+  "llvm-plugin/support: runtime/format"
+  "llvm-plugin/embed: llvm-plugin/support"
+  "llvm-plugin/manifest: llvm-plugin/embed"
+  "llvm-plugin/transforms: llvm-plugin/manifest"
+  "llvm-plugin: llvm-plugin/transforms"
+
+  "runtime/compiler/ptx: runtime/format"
+  "runtime/compiler/toolkit: runtime/format cuda"
+  "runtime/compiler/backend: llvm-plugin/manifest"
+  "runtime/compiler/replace: runtime/compiler/backend runtime/compiler/ptx
+    runtime/compiler/toolkit"
+  "runtime/compiler: runtime/compiler/replace llvm-plugin/transforms"
   "runtime/worker: runtime/compiler runtime/cache"
+
   "runtime/launch: runtime/cache runtime/policy cuda"
   "runtime/api: runtime/launch"
-  "wrapper: runtime/compiler")
 
-# Sets Result to the layer of a library, or to nothing if it is not ours.
+  "wrapper: runtime/compiler/backend runtime/compiler/ptx
+    runtime/compiler/toolkit")
+
+# Sets Result to the layer of a library, which is the nearest of Layers that
+# holds it, or to nothing if it is not ours.
 function(jitspec_layer_of Library Result)
   set(${Result} "" PARENT_SCOPE)
   if(Library STREQUAL "jitspec-cuda-headers")
@@ -24,8 +40,11 @@ function(jitspec_layer_of Library Result)
     get_target_property(Imported ${Library} IMPORTED)
     get_target_property(Folder ${Library} SOURCE_DIR)
     file(RELATIVE_PATH Folder "${PROJECT_SOURCE_DIR}" "${Folder}")
-    if(NOT Imported AND Folder MATCHES "^(runtime/)?[^/]+")
-      set(${Result} "${CMAKE_MATCH_0}" PARENT_SCOPE)
+    while(Folder MATCHES "/" AND NOT Folder IN_LIST Layers)
+      cmake_path(GET Folder PARENT_PATH Folder)
+    endwhile()
+    if(NOT Imported)
+      set(${Result} "${Folder}" PARENT_SCOPE)
     endif()
   endif()
 endfunction()
@@ -50,7 +69,7 @@ endfunction()
 # checked last, since a target can name one that comes later.
 function(jitspec_add_layers)
   foreach(Row IN LISTS JITSPEC_LAYERS)
-    string(REGEX MATCHALL "[^: ]+" Named "${Row}")
+    string(REGEX MATCHALL "[^: \n]+" Named "${Row}")
     list(GET Named 0 Layer)
     list(APPEND Layers ${Layer})
     foreach(Used IN LISTS Named)

@@ -16,7 +16,8 @@ function(jitspec_precompile_headers Folder)
     target_precompile_headers(${Target} PRIVATE <chrono> <map> <mutex>
       <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/Error.h>
       <llvm/Support/FileSystem.h> <llvm/Support/JSON.h>)
-    if(Target MATCHES "^jitspec-(passes|compiler)$")
+    if(Target MATCHES
+        "^jitspec-(ir-support|embed|manifest|transforms|backend|body-linker|compiler)$")
       target_precompile_headers(${Target} PRIVATE <llvm/IR/IRBuilder.h>
         <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
     elseif(Target STREQUAL "jitspec")

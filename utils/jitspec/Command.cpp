@@ -3,7 +3,6 @@
 #include "Text.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 #include <mutex>
 
@@ -56,30 +55,11 @@ void warn(const std::string &Text) {
     WithColor::warning(errs(), "jitspec") << printableLines(Text) << '\n';
 }
 
-std::string installPrefix() {
-  std::string Program = sys::fs::getMainExecutable("jitspec", nullptr);
-  return sys::path::parent_path(sys::path::parent_path(Program)).str();
-}
-
 Error writeOutput(const Session &S, const std::string &Path, StringRef Bytes) {
-  if (Path == "-") {
-    S.Out << Bytes;
-    return Error::success();
-  }
-  sys::fs::file_status Status;
-  if (sys::fs::status(Path, Status) || sys::fs::is_regular_file(Status))
-    return writeWholeFile(Path, Bytes);
-  // A device or a pipe.
-  std::error_code Code;
-  raw_fd_ostream Stream(Path, Code);
-  if (!Code) {
-    Stream << Bytes;
-    Stream.close();
-    Code = Stream.error();
-    Stream.clear_error();
-  }
-  return Code ? makeError("cannot write '" + Path + "': " + Code.message())
-              : Error::success();
+  if (Path != "-")
+    return writeOutputFile(Path, Bytes);
+  S.Out << Bytes;
+  return Error::success();
 }
 
 Error checkDistinct(StringRef Input, StringRef Output) {

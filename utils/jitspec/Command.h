@@ -47,9 +47,6 @@ llvm::Error usageError(const llvm::Twine &Message);
 /// Prints each text once. Safe to call from any thread.
 void warn(const std::string &Text);
 
-/// The folder that holds bin/, lib/ and libexec/.
-std::string installPrefix();
-
 /// Writes a whole file or none of it; "-" is Session::Out.
 llvm::Error writeOutput(const Session &S, const std::string &Path,
                         llvm::StringRef Bytes);

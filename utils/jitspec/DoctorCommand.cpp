@@ -4,6 +4,7 @@
 #include "Catalog.h"
 #include "Command.h"
 #include "Driver.h"
+#include "InstallPrefix.h"
 #include "RemoteCache.h"
 #include "Text.h"
 #include "Toolkit.h"

@@ -1,7 +1,7 @@
 // jitspec extract: writes one image, in the form that other tools read.
 
 #include "Command.h"
-#include "Compiler.h"
+#include "Decompress.h"
 #include "ProgramFile.h"
 #include "Text.h"
 

@@ -60,7 +60,7 @@ static void printKernel(raw_ostream &OS, const KernelInfo &Kernel,
     Row("block", formatv("its size (weight {0})", Kernel.BlockWeight));
   if (Kernel.GridWeight)
     Row("grid", formatv("its size (weight {0})", Kernel.GridWeight));
-  if (!Kernel.WrittenPointers.empty())
+  if (Kernel.Touched.allowsDistinct())
     Row("distinct", "that its pointers are to distinct allocations");
   for (const std::string &Name : Kernel.Replaceables)
     Row("function", plainName(Name) + " can be replaced");

@@ -1,19 +1,14 @@
 #include "Installation.h"
 #include "Errors.h"
-#include "llvm/Support/FileSystem.h"
+#include "InstallPrefix.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace jitspec;
 
-Installation::Installation(const char *Argv0) {
-  static char Anchor;
-  Program = sys::fs::getMainExecutable(Argv0, &Anchor);
-}
+Installation::Installation() : Program(ownFile()), Prefix(installPrefix()) {}
 
 std::string Installation::at(StringRef Relative) const {
-  StringRef Prefix = sys::path::parent_path(sys::path::parent_path(Program));
   return (Prefix + "/" + Relative).str();
 }
 

@@ -1,5 +1,4 @@
-// Where jitspec's own files are. Paths are relative to the running program, and
-// the build tree has the layout of an install, so either can be moved.
+// The files of jitspec and of LLVM that a build needs.
 
 #ifndef JITSPEC_WRAPPER_INSTALLATION_H
 #define JITSPEC_WRAPPER_INSTALLATION_H
@@ -10,7 +9,7 @@ namespace jitspec {
 
 class Installation {
 public:
-  explicit Installation(const char *Argv0);
+  Installation();
 
   /// With symbolic links resolved.
   const std::string &program() const { return Program; }
@@ -33,7 +32,7 @@ public:
 private:
   std::string at(llvm::StringRef Relative) const;
 
-  std::string Program;
+  std::string Program, Prefix;
 };
 
 /// The toolkit at \p Root, or the first that is found if that is empty. Fails

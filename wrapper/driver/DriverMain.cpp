@@ -122,5 +122,5 @@ int main(int Argc, const char **Argv) {
   InitLLVM Init(Argc, Argv);
   if (Flag == FlagState::Off)
     return runDriver(Args, execute);
-  return build(Args, Installation(Argv[0]));
+  return build(Args, Installation());
 }

@@ -1,25 +1,11 @@
 #include "Files.h"
+#include "FileIO.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/raw_ostream.h"
 
 using namespace llvm;
 using namespace jitspec;
-
-Expected<std::string> jitspec::readWholeFile(StringRef Path) {
-  auto Buffer = MemoryBuffer::getFile(Path);
-  if (!Buffer)
-    return createFileError(Path, Buffer.getError());
-  return (*Buffer)->getBuffer().str();
-}
-
-Error jitspec::writeWholeFile(StringRef Path, StringRef Bytes) {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << Bytes;
-    return Error::success();
-  });
-}
 
 Intermediates::~Intermediates() {
   for (const std::string &Path : Temporary)
@@ -36,7 +22,7 @@ Expected<std::string> Intermediates::write(StringRef Suffix, StringRef Bytes) {
     sys::RemoveFileOnSignal(Path);
     Temporary.emplace_back(Path);
   }
-  if (Error E = writeWholeFile(Path, Bytes))
+  if (Error E = writeWholeFile(Path.str().str(), Bytes))
     return E;
   return Path.str().str();
 }

@@ -1,4 +1,4 @@
-// Reading and writing files, with errors that name them.
+// The files between the stages of one link.
 
 #ifndef JITSPEC_WRAPPER_FILES_H
 #define JITSPEC_WRAPPER_FILES_H
@@ -9,12 +9,6 @@
 
 namespace jitspec {
 
-llvm::Expected<std::string> readWholeFile(llvm::StringRef Path);
-
-/// Leaves no partial file behind.
-llvm::Error writeWholeFile(llvm::StringRef Path, llvm::StringRef Bytes);
-
-/// The files between the stages of one link.
 class Intermediates {
 public:
   /// With \p Keep they are named after \p Output; otherwise they are temporary.

@@ -5,6 +5,7 @@
 
 #include "DeviceLink.h"
 #include "Errors.h"
+#include "FileIO.h"
 #include "HostLink.h"
 #include "Registration.h"
 #include "Selection.h"
@@ -58,7 +59,7 @@ static Error packageOneFile(const WrapperArgs &Args) {
                                     : makeFatbinary(Codes);
   if (!Bytes || Args.dryRun())
     return Bytes.takeError();
-  return writeWholeFile(Args.output(), *Bytes);
+  return writeOutputFile(Args.output().str(), *Bytes);
 }
 
 static void describe(const DevicePlan &Plan) {
@@ -159,7 +160,7 @@ static Expected<int> run(const WrapperArgs &Args, const char *Argv0) {
   if (Linker != "ld" && !Linker.starts_with("ld."))
     Linker = Args.List.getLastArgValue(OPT_linker_path, "ld");
 
-  Installation Install(Argv0);
+  Installation Install;
   Intermediates Files(Args.output(), Args.List.hasArg(OPT_save_temps));
   HostLink Link(Args, Install);
   // A partial link keeps the device code as it is, for the final one.

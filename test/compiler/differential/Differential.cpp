@@ -147,7 +147,7 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   for (unsigned &Word : MutableArrayRef(reinterpret_cast<unsigned *>(&Device),
                                         sizeof Device / sizeof(unsigned)))
     Word = Random();
-  bool Distinct = !Kernel.WrittenPointers.empty() && below(2);
+  bool Distinct = Kernel.Touched.allowsDistinct() && below(2);
   Launch L = drawLaunch(Distinct);
   CompileRequest Request{.Kernel = Kernel.Name,
                          .GPU = Image.module().Target,

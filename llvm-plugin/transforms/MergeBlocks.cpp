@@ -11,15 +11,14 @@
 
 #include "MergeBlocks.h"
 #include "DeviceModule.h"
-#include "Effects.h"
 #include "Errors.h"
+#include "Mergeable.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -32,46 +31,6 @@ namespace jitspec {
 
 /// Marks a load that nothing in its own block's work must precede.
 static constexpr StringLiteral LeadingLoad = "jitspec.leading";
-
-/// Whether it could tell where in the grid it runs, other than by blockIdx and
-/// gridDim in the kernel itself, or joins threads in a way that is not known.
-static bool seesPlacement(const CallBase &Call) {
-  if (const auto *Asm = dyn_cast<InlineAsm>(Call.getCalledOperand()))
-    return Asm->hasSideEffects() ||
-           any_of(ArrayRef<StringLiteral>{"%", ".sync", "activemask", "bar",
-                                          "shfl", "vote"},
-                  [&](StringRef Word) {
-                    return Asm->getAsmString().contains(Word);
-                  });
-  const Function *Callee = Call.getCalledFunction();
-  if (!Callee || !Callee->isIntrinsic())
-    return !Callee || !isLibdevice(*Callee);
-  StringRef Name = Callee->getName();
-  return Name.contains("cluster") || Name.contains("envreg") ||
-         (Call.isConvergent() && !isBlockCollective(Call));
-}
-
-bool isMergeable(Function &Kernel) {
-  if (Kernel.hasOptNone() || Kernel.hasFnAttribute("nvvm.cluster_dim") ||
-      any_of(Kernel.args(), [](const Argument &Param) {
-        return Param.hasByValAttr() && !isOnlyRead(Param);
-      }))
-    return false;
-  PostDominatorTree After(Kernel);
-  CycleInfo Cycles;
-  Cycles.compute(Kernel);
-  return all_of(instructions(Kernel), [&](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    const auto *Local = dyn_cast<AllocaInst>(&I);
-    if (!staysInBlock(I) || (Call && seesPlacement(*Call)) ||
-        (Local && !Local->isStaticAlloca()))
-      return false;
-    // A thread that skipped a barrier by returning would meet the next copy's.
-    return !isBlockCollective(I) ||
-           (After.dominates(I.getParent(), &Kernel.getEntryBlock()) &&
-            !Cycles.getCycle(I.getParent()));
-  });
-}
 
 static void markLeadingLoads(Function &Kernel) {
   df_iterator_default_set<BasicBlock *> AfterEffect;

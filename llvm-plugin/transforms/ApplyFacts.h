@@ -1,4 +1,5 @@
-// Writes facts into an isolated kernel. The optimizer does the rest.
+// Writes facts into an isolated kernel. The optimizer does the rest. They must
+// have passed checkFacts.
 
 #ifndef JITSPEC_PLUGIN_APPLYFACTS_H
 #define JITSPEC_PLUGIN_APPLYFACTS_H
@@ -10,10 +11,6 @@ class Function;
 } // namespace llvm
 
 namespace jitspec {
-
-/// Fails if the facts do not fit the kernel. The functions below rely on it.
-llvm::Error checkFacts(const Facts &F, const KernelInfo &Kernel,
-                       const ModuleInfo &Module);
 
 /// Applies, once, what needs no inlining: scalar parameters, the block and the
 /// grid, and the contents of constants.

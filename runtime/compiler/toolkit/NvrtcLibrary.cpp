@@ -1,8 +1,8 @@
 #include "NvrtcLibrary.h"
 #include "Errors.h"
+#include "SharedLibrary.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Path.h"
-#include <dlfcn.h>
 #include <nvrtc.h>
 
 using namespace llvm;
@@ -41,25 +41,20 @@ Expected<Library> Library::load(const std::string &Path) {
   if (Path.empty())
     return makeError("NVRTC was not found; set JITSPEC_CUDA_PATH to a CUDA "
                      "toolkit that has it");
-  void *Handle = dlopen(Path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!Handle)
-    return makeError(Twine("cannot load NVRTC: ") + dlerror());
+  SharedLibrary File(Path);
   Library Nvrtc;
-#define LOAD(Name)                                                             \
-  Nvrtc.Name = reinterpret_cast<decltype(&::Name)>(dlsym(Handle, #Name));      \
-  if (!Nvrtc.Name)                                                             \
-    return makeError(Path + " has no " #Name);
+#define LOAD(Name) File.bind(Nvrtc.Name, #Name);
   FOR_EACH_NVRTC_FUNCTION(LOAD)
 #undef LOAD
+  if (Error E = File.check())
+    return withContext("cannot load NVRTC", std::move(E));
+
   int Major = 0, Minor = 0;
   Nvrtc.nvrtcVersion(&Major, &Minor);
   Nvrtc.Version = (Twine(Major) + "." + Twine(Minor)).str();
   // NVRTC opens this by name, and its folder need not be on the search path.
-  dlopen(
-      (sys::path::parent_path(Path) + "/libnvrtc-builtins.so." + Nvrtc.Version)
-          .str()
-          .c_str(),
-      RTLD_NOW | RTLD_LOCAL);
+  SharedLibrary Builtins(sys::path::parent_path(Path).str() +
+                         "/libnvrtc-builtins.so." + Nvrtc.Version);
   return Nvrtc;
 }
 

@@ -1,7 +1,4 @@
-// Facts come from the runtime, from stored profiles and from the command line.
-// One that does not fit the kernel is an error, never something to skip.
-
-#include "ApplyFacts.h"
+#include "CheckFacts.h"
 #include "Errors.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -54,7 +51,7 @@ static Error checkGeometry(const Facts &F) {
 }
 
 Error checkFacts(const Facts &F, const KernelInfo &Kernel,
-                 const ModuleInfo &Module) {
+                 ArrayRef<VariableInfo> Variables) {
   for (auto [I, Fact] : enumerate(F.Fields)) {
     if (Error E = checkField(Fact, Kernel))
       return E;
@@ -64,8 +61,9 @@ Error checkFacts(const Facts &F, const KernelInfo &Kernel,
         return makeError("two facts overlap in argument " + Twine(Fact.Param));
   }
   for (const ConstantFact &Fact : F.Constants) {
-    const VariableInfo *V = Module.findVariable(Fact.Variable);
-    if (!V || !is_contained(Kernel.Variables, Fact.Variable))
+    const VariableInfo *V =
+        std::ranges::find(Variables, Fact.Variable, &VariableInfo::Name);
+    if (V == Variables.end() || !is_contained(Kernel.Variables, Fact.Variable))
       return makeError("the kernel uses no variable '" + Fact.Variable + "'");
     if (!V->Foldable)
       return makeError("the contents of '" + V->Name + "' cannot be a fact");
@@ -73,7 +71,7 @@ Error checkFacts(const Facts &F, const KernelInfo &Kernel,
       return makeError(formatv("'{0}' has {1} bytes, not {2}", V->Name, V->Size,
                                Fact.Contents.Bytes.size()));
   }
-  if (F.Distinct && Kernel.WrittenPointers.empty())
+  if (F.Distinct && !Kernel.Touched.allowsDistinct())
     return makeError("distinct allocations cannot be a fact for this kernel");
   return checkGeometry(F);
 }

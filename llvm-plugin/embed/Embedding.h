@@ -3,8 +3,7 @@
 #ifndef JITSPEC_PLUGIN_EMBEDDING_H
 #define JITSPEC_PLUGIN_EMBEDDING_H
 
-#include "Manifest.h"
-#include <memory>
+#include <string>
 
 namespace llvm {
 class Module;
@@ -20,10 +19,6 @@ void prepareForEmbedding(llvm::Module &M);
 
 /// The bitcode to embed, not yet compressed.
 std::string writeBitcode(const llvm::Module &M);
-
-/// Describes a prepared module, which it uses up.
-Manifest computeManifest(std::unique_ptr<llvm::Module> M, Arch Target,
-                         const CodegenFlags &Flags);
 
 } // namespace jitspec
 

@@ -4,16 +4,16 @@
 // because libraries such as libcu++ pass functions to helpers that are then
 // inlined.
 
+#include "ComputeManifest.h"
 #include "CalledPointers.h"
 #include "ContentHasher.h"
-#include "Distinct.h"
 #include "Effects.h"
-#include "Embedding.h"
 #include "Fields.h"
 #include "Flatten.h"
+#include "Footprint.h"
 #include "Hazards.h"
 #include "Isolate.h"
-#include "MergeBlocks.h"
+#include "Mergeable.h"
 #include "Replaceable.h"
 #include "Variables.h"
 #include "llvm/IR/InstIterator.h"
@@ -86,7 +86,7 @@ static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
       !is_contained(Info.Hazards, Hazard::FunctionPointer))
     Info.Hazards.insert(Info.Hazards.begin(), Hazard::FunctionPointer);
   if (Info.Hazards.empty()) {
-    findDistinctPointers(Kernel, Info);
+    Info.Touched = findFootprint(Kernel, Info);
     Info.Mergeable = isMergeable(Kernel);
   }
   for (GlobalValue *G : Reached)

@@ -1,7 +1,4 @@
-// Apart from the rest, so that a program that only extracts bitcode need not
-// link LLVM's IR libraries.
-
-#include "Compiler.h"
+#include "Decompress.h"
 #include "Errors.h"
 #include "InputLimits.h"
 #include <zstd.h>

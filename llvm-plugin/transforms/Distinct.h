@@ -11,11 +11,7 @@ class Function;
 
 namespace jitspec {
 
-/// Fills in the written and read pointers of a flattened kernel whose fields
-/// are listed, if the fact is sound and useful for it.
-void findDistinctPointers(const llvm::Function &Kernel, KernelInfo &Info);
-
-/// Marks the accesses that can be traced to one of those pointers.
+/// Marks the accesses that can be traced to a pointer of the footprint.
 bool applyDistinct(llvm::Function &Kernel, const KernelInfo &Info);
 
 } // namespace jitspec

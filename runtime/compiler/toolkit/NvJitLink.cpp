@@ -2,12 +2,12 @@
 // so that jitspec runs where it is not installed.
 
 #include "Assemblers.h"
+#include "Cubin.h"
 #include "Errors.h"
+#include "SharedLibrary.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include <dlfcn.h>
 
-#include "Cubin.h"
 #include <nvJitLink.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -37,17 +37,13 @@ struct Library {
 #undef DECLARE
 
   static Expected<Library> open(const std::string &Path) {
-    void *Handle = dlopen(Path.c_str(), RTLD_LAZY | RTLD_LOCAL);
-    if (!Handle)
-      return makeError(dlerror());
+    SharedLibrary File(Path);
     Library L;
-#define LOAD(Name)                                                             \
-  L.Name =                                                                     \
-      reinterpret_cast<decltype(L.Name)>(dlsym(Handle, "nvJitLink" #Name));    \
-  if (!L.Name)                                                                 \
-    return makeError(dlerror());
+#define LOAD(Name) File.bind(L.Name, "nvJitLink" #Name);
     JITSPEC_NVJITLINK_CALLS(LOAD)
 #undef LOAD
+    if (Error E = File.check())
+      return E;
     return L;
   }
 };

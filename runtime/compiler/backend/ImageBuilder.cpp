@@ -1,5 +1,5 @@
 #include "ImageBuilder.h"
-#include "Embedding.h"
+#include "ComputeManifest.h"
 #include "Errors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"

@@ -11,9 +11,6 @@ class Function;
 
 namespace jitspec {
 
-/// For a kernel whose callees are inlined.
-bool isMergeable(llvm::Function &Kernel);
-
 /// The result must be launched with How.shrink(Grid). The grid must have been
 /// applied as a fact.
 llvm::Error mergeBlocks(llvm::Function &Kernel, BlockMerge How, Extent Grid);

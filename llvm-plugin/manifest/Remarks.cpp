@@ -1,4 +1,5 @@
 #include "Remarks.h"
+#include "ComputeManifest.h"
 #include "Embedding.h"
 #include "Hazards.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,7 +36,7 @@ static std::vector<std::string> opportunities(const KernelInfo &Kernel,
   if (any_of(Kernel.Fields,
              [](const Field &F) { return F.Kind == FieldKind::Pointer; }))
     Found.emplace_back("pointer alignment");
-  if (!Kernel.WrittenPointers.empty())
+  if (Kernel.Touched.allowsDistinct())
     Found.emplace_back("distinct allocations");
   return Found;
 }

@@ -2,8 +2,8 @@
 // install signal handlers, abort on a write error, or map files, which turns an
 // NFS fault into SIGBUS.
 
-#ifndef JITSPEC_CACHE_FILEIO_H
-#define JITSPEC_CACHE_FILEIO_H
+#ifndef JITSPEC_SUPPORT_FILEIO_H
+#define JITSPEC_SUPPORT_FILEIO_H
 
 #include "llvm/Support/Error.h"
 #include <string>
@@ -44,7 +44,7 @@ private:
 };
 
 llvm::Expected<std::string> readWholeFile(const std::string &Path,
-                                          uint64_t Limit);
+                                          uint64_t Limit = UINT64_MAX);
 
 /// Writes at the position of \p FD. Fails where write() would raise SIGXFSZ.
 bool writeFully(int FD, llvm::StringRef Bytes);
@@ -75,6 +75,10 @@ private:
 };
 
 llvm::Error writeWholeFile(const std::string &Path, llvm::StringRef Bytes);
+
+/// As writeWholeFile, for a path from a command line: it may also be a device,
+/// a pipe, or "-" for standard output.
+llvm::Error writeOutputFile(const std::string &Path, llvm::StringRef Bytes);
 
 /// 16 hex digits that no other process, here or on another machine, picks.
 std::string randomToken();

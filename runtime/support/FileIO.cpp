@@ -1,5 +1,6 @@
 #include "FileIO.h"
 #include "Errors.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -136,6 +137,17 @@ Error writeWholeFile(const std::string &Path, StringRef Bytes) {
   if (Error E = File->append(Bytes))
     return E;
   return File->commit();
+}
+
+Error writeOutputFile(const std::string &Path, StringRef Bytes) {
+  struct stat Status;
+  if (Path != "-" && (stat(Path.c_str(), &Status) || S_ISREG(Status.st_mode)))
+    return writeWholeFile(Path, Bytes);
+  int FD = Path == "-" ? dup(STDOUT_FILENO)
+                       : ::open(Path.c_str(), O_WRONLY | O_CLOEXEC);
+  scope_exit Close([&] { close(FD); });
+  return FD >= 0 && writeFully(FD, Bytes) ? Error::success()
+                                          : fileError("write", Path);
 }
 
 std::string randomToken() {

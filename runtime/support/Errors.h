@@ -1,8 +1,8 @@
 // The error policy: libraries return llvm::Error and never print or exit. Each
 // program has one reporter, and the runtime warns once per cause.
 
-#ifndef JITSPEC_FORMAT_ERRORS_H
-#define JITSPEC_FORMAT_ERRORS_H
+#ifndef JITSPEC_SUPPORT_ERRORS_H
+#define JITSPEC_SUPPORT_ERRORS_H
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"

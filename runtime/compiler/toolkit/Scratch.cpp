@@ -1,9 +1,9 @@
 #include "Scratch.h"
 #include "Errors.h"
+#include "FileIO.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include <mutex>
 
@@ -52,24 +52,13 @@ std::string Scratch::path(const Twine &Name) const {
 }
 
 Expected<std::string> Scratch::write(const Twine &Name, StringRef Bytes) const {
-  std::error_code EC;
-  raw_fd_ostream OS(path(Name), EC);
-  if (!EC) {
-    OS << Bytes;
-    OS.close();
-    EC = OS.error();
-    OS.clear_error();
-  }
-  if (EC)
-    return createFileError(path(Name), EC);
+  if (Error E = writeWholeFile(path(Name), Bytes))
+    return E;
   return path(Name);
 }
 
 Expected<std::string> Scratch::read(const Twine &Name) const {
-  auto Buffer = MemoryBuffer::getFile(path(Name));
-  if (!Buffer)
-    return createFileError(path(Name), Buffer.getError());
-  return (*Buffer)->getBuffer().str();
+  return readWholeFile(path(Name));
 }
 
 Expected<Scratch::Verdict> Scratch::run(ArrayRef<std::string> Command) const {

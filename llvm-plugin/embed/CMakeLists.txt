@@ -1,0 +1,8 @@
+jitspec_library(jitspec-embed
+  SOURCES
+    Embedding.cpp
+    Managed.cpp
+    PureVirtual.cpp
+    Relocatable.cpp
+    Replaceable.cpp
+  USES jitspec-ir-support)

@@ -1,0 +1,6 @@
+jitspec_library(jitspec-ptx
+  SOURCES
+    JoinPtx.cpp
+    PtxText.cpp
+    Registers.cpp
+  USES jitspec-format)

@@ -1,0 +1,15 @@
+jitspec_library(jitspec-body-linker
+  SOURCES
+    BodyBitcode.cpp
+    BodyEntry.cpp
+    BodyLibrary.cpp
+    BodyLinker.cpp
+    BodySource.cpp
+    BodyTypes.cpp
+    CalleeLinker.cpp
+    IncludedHeaders.cpp
+    LibraryLinker.cpp
+    SharedVariables.cpp
+  USES jitspec-backend jitspec-ptx jitspec-toolkit)
+set_source_files_properties(BodySource.cpp PROPERTIES
+  COMPILE_DEFINITIONS JITSPEC_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")
