@@ -79,7 +79,12 @@ static Error isolateAlone(Module &M, const KernelInfo &Kernel) {
 }
 
 static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
-  return mergeBlocks(Kernel, BlockMerge::of(RecipeName, F), F.Grid);
+  Expected<Recipe> How = Recipe::parse(RecipeName);
+  if (!How)
+    return How.takeError();
+  if (!How->Merge)
+    return makeError("-jitspec-recipe must have a word such as merge2");
+  return mergeBlocks(Kernel, How->Merge, F.Grid).takeError();
 }
 
 namespace {

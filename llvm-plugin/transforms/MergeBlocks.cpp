@@ -101,8 +101,19 @@ static MDNode *rolledLoop(LLVMContext &Context) {
   return Loop;
 }
 
-Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
-  if (How.Factor < 2)
+/// Neighbours in x tend to share memory, and an even split needs no check.
+static size_t chooseAxis(ArrayRef<uint32_t> Sizes, uint32_t Factor) {
+  const auto *Even =
+      find_if(Sizes, [&](uint32_t Size) { return Size && Size % Factor == 0; });
+  return (Even != Sizes.end() ? Even : max_element(Sizes)) - Sizes.begin();
+}
+
+Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
+                                 Extent Grid) {
+  assert(Factor >= 2);
+  const std::array Sizes{Grid.X, Grid.Y, Grid.Z};
+  size_t Axis = chooseAxis(Sizes, Factor);
+  if (Sizes[Axis] < Factor)
     return makeError("blocks can be merged only in a grid of known size");
   removeUnreachableBlocks(Kernel);
   if (!isMergeable(Kernel))
@@ -112,7 +123,7 @@ Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
       to_vector(make_pointer_range(Kernel)),
       std::array{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
                  Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
-                 Intrinsic::nvvm_read_ptx_sreg_ctaid_z}[How.Axis],
+                 Intrinsic::nvvm_read_ptx_sreg_ctaid_z}[Axis],
       any_of(ReferenceGraph().reach({&Kernel}), [](const GlobalValue *G) {
         return G->getAddressSpace() == SharedSpace;
       })};
@@ -124,8 +135,8 @@ Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
     if (isa<AllocaInst>(I))
       I.moveBefore(*Entry, Entry->end());
 
-  uint32_t Total = std::array{Grid.X, Grid.Y, Grid.Z}[How.Axis];
-  uint32_t Last = (Total - 1) / How.Factor;
+  uint32_t Total = Sizes[Axis];
+  uint32_t Last = (Total - 1) / Factor;
   IRBuilder<> Builder(Entry);
   CallInst *Index = Builder.CreateIntrinsic(Body.BlockIndex, {});
   BasicBlock *Whole = NewBlock(), *Rest = NewBlock(), *Exit = NewBlock();
@@ -133,14 +144,14 @@ Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
                        Whole, Rest);
 
   Builder.SetInsertPoint(Whole);
-  Value *First = Builder.CreateNUWMul(Index, Builder.getInt32(How.Factor));
-  for (uint32_t I = 0; I < How.Factor; ++I)
+  Value *First = Builder.CreateNUWMul(Index, Builder.getInt32(Factor));
+  for (uint32_t I = 0; I < Factor; ++I)
     Body.emitCopy(Builder, Builder.CreateNUWAdd(First, Builder.getInt32(I)));
   Builder.CreateBr(Exit);
 
   Builder.SetInsertPoint(Rest);
   PHINode *Current = Builder.CreatePHI(Builder.getInt32Ty(), 2);
-  Current->addIncoming(Builder.getInt32(Last * How.Factor), Entry);
+  Current->addIncoming(Builder.getInt32(Last * Factor), Entry);
   Body.emitCopy(Builder, Current);
   Value *Next = Builder.CreateNUWAdd(Current, Builder.getInt32(1));
   Current->addIncoming(Next, Builder.GetInsertBlock());
@@ -150,7 +161,11 @@ Error mergeBlocks(Function &Kernel, BlockMerge How, Extent Grid) {
       ->setMetadata(LLVMContext::MD_loop, rolledLoop(Kernel.getContext()));
   ReturnInst::Create(Kernel.getContext(), Exit);
   removeUnreachableBlocks(Kernel);
-  return Error::success();
+
+  LaunchRule Rule;
+  Rule.MergedBlocks.*std::array{&Extent::X, &Extent::Y, &Extent::Z}[Axis] =
+      Factor;
+  return Rule;
 }
 
 /// Collects, operands first, what must move for \p V to be known at \p Place.

@@ -3,7 +3,7 @@
 #ifndef JITSPEC_PLUGIN_MERGEBLOCKS_H
 #define JITSPEC_PLUGIN_MERGEBLOCKS_H
 
-#include "Recipes.h"
+#include "LaunchRule.h"
 
 namespace llvm {
 class Function;
@@ -11,9 +11,10 @@ class Function;
 
 namespace jitspec {
 
-/// The result must be launched with How.shrink(Grid). The grid must have been
-/// applied as a fact.
-llvm::Error mergeBlocks(llvm::Function &Kernel, BlockMerge How, Extent Grid);
+/// Has each block do the work of \p Factor along one axis of \p Grid, which
+/// must have been applied as a fact. Returns how to launch the result.
+llvm::Expected<LaunchRule> mergeBlocks(llvm::Function &Kernel, uint32_t Factor,
+                                       Extent Grid);
 
 /// Once the merged kernel is simplified, starts the first loads of all its
 /// blocks together.

@@ -1,9 +1,3 @@
-# What the C API shares with the jitspec command.
-add_library(jitspec-client OBJECT
-  Client.cpp ProfileReader.cpp WarmPlan.cpp Warming.cpp)
-target_include_directories(jitspec-client PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(jitspec-client PUBLIC jitspec-launch)
-
 add_library(jitspec-runtime SHARED
   ApiSupport.cpp
   CacheAPI.cpp
@@ -11,8 +5,7 @@ add_library(jitspec-runtime SHARED
   LoadedKernel.cpp
   PendingBody.cpp
   ReplaceAPI.cpp
-  SourceAPI.cpp
-  $<TARGET_OBJECTS:jitspec-client>)
+  SourceAPI.cpp)
 target_include_directories(jitspec-runtime PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 # Nothing in the library calls the hooks, so their archive goes in whole.

@@ -6,7 +6,7 @@
 #include "Errors.h"
 #include "Eviction.h"
 #include "ProfileReader.h"
-#include "Services.h"
+#include "Roots.h"
 #include "Verification.h"
 #include "Warming.h"
 

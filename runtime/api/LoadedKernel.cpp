@@ -1,8 +1,8 @@
 #include "LoadedKernel.h"
 #include "AddressTable.h"
+#include "Allocations.h"
 #include "ApiSupport.h"
 #include "Errors.h"
-#include "Recipes.h"
 
 using namespace llvm;
 
@@ -110,14 +110,6 @@ Error LoadedKernel::wrongFacts(const Twine &Instead) const {
                   Saved.Name + " assumes " + FactsText + ", but " + Instead);
 }
 
-static uint64_t valueOf(const auto &Field, void **Arguments) {
-  uint64_t Value = 0;
-  std::memcpy(&Value,
-              static_cast<char *>(Arguments[Field.Param]) + Field.Offset,
-              Field.Size);
-  return Value;
-}
-
 static Extent toExtent(const unsigned (&Size)[3]) {
   return {Size[0], Size[1], Size[2]};
 }
@@ -130,10 +122,10 @@ Error LoadedKernel::checkArguments(const jitspec_launch &Launch) const {
                     Saved.Name + " takes " + Twine(Count) + " arguments");
   Facts Broken;
   for (const FieldFact &Fact : Saved.Assumed.Fields)
-    if (uint64_t Value = valueOf(Fact, Launch.arguments);
-        (Value & Fact.Mask) != Fact.Bits)
-      Broken.Fields.push_back({Fact.Param, Fact.Offset, Fact.Size,
-                               FieldFact::fullMask(Fact.Size), Value});
+    if (!Fact.holds(Launch.arguments))
+      Broken.Fields.push_back(
+          {Fact.Param, Fact.Offset, Fact.Size, FieldFact::fullMask(Fact.Size),
+           readField(Launch.arguments, Fact.Param, Fact.Offset, Fact.Size)});
   if (!Saved.Assumed.Block.admits(toExtent(Launch.block)))
     Broken.Block = toExtent(Launch.block);
   if (!Saved.Assumed.Grid.admits(toExtent(Launch.grid)))
@@ -143,28 +135,17 @@ Error LoadedKernel::checkArguments(const jitspec_launch &Launch) const {
   return wrongFacts("the launch has " + describe(Broken, &Interface.Kernel));
 }
 
-/// Laxer than hasDistinctPointers, as there is no generic kernel to fall back
-/// on: see jitspec_kernel_check for what the caller promises.
+/// There is no generic kernel to fall back on, so the proof rests on what the
+/// caller promises: see jitspec_kernel_check.
 Error LoadedKernel::checkDistinct(void **Arguments) const {
-  const KernelInfo &Kernel = Interface.Kernel;
-  // Written pointers come first, so each later one is compared with all those.
-  SmallVector<CUdeviceptr> Written;
-  for (uint32_t Index :
-       concat<const uint32_t>(Kernel.Touched.Written, Kernel.Touched.Read)) {
-    const Field &Pointer = Kernel.Fields[Index];
-    CUdeviceptr Address = valueOf(Pointer, Arguments), Base = 0;
-    if (!Address)
-      continue;
-    if (driver().MemGetAddressRange(&Base, nullptr, Address) != CUDA_SUCCESS)
-      return wrongFacts("the allocation of arg" + Twine(Pointer.Param) +
-                        " is unknown");
-    if (is_contained(Written, Base))
-      return wrongFacts("arg" + Twine(Pointer.Param) +
-                        " shares its allocation");
-    if (is_contained(Kernel.Touched.Written, Index))
-      Written.push_back(Base);
-  }
-  return Error::success();
+  std::optional<SharedPointer> Shared =
+      findSharedPointer(Arguments, Interface.Kernel, Proof::AllocationsDiffer);
+  if (!Shared)
+    return Error::success();
+  std::string Name = "arg" + std::to_string(Shared->Param);
+  return wrongFacts(Shared->OwnerUnknown
+                        ? "the allocation of " + Name + " is unknown"
+                        : Name + " shares its allocation");
 }
 
 Error LoadedKernel::checkConstants(CUstream Stream) {
@@ -209,8 +190,7 @@ Expected<Extent> LoadedKernel::check(const jitspec_launch &Launch) {
   if (!Saved.Assumed.Constants.empty())
     if (Error E = checkConstants(Launch.stream))
       return E;
-  return BlockMerge::of(Saved.Recipe, Saved.Assumed)
-      .shrink(toExtent(Launch.grid));
+  return Saved.Rule.grid(toExtent(Launch.grid));
 }
 
 } // namespace jitspec

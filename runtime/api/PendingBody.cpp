@@ -1,10 +1,8 @@
 #include "PendingBody.h"
 #include "ApiSupport.h"
-#include "Context.h"
 #include "Errors.h"
 #include "Home.h"
-#include "Process.h"
-#include "Services.h"
+#include "Roots.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -26,19 +24,21 @@ Expected<Program> currentProgram() {
   if (services().Config.Mode == Policy::Off)
     return apiError(JITSPEC_ERROR_UNSUPPORTED,
                     "code cannot be supplied under JITSPEC_POLICY=off");
-  Program P{{}, {}, process().Modules.modules()};
+  Program P{{}, {}, roots().State.Modules.modules()};
   std::shared_ptr<Context> Where =
-      P.Modules.empty() ? nullptr
-                        : process().enterContext(P.Modules.front()->Runtime);
+      P.Modules.empty()
+          ? nullptr
+          : roots().State.enterContext(P.Modules.front()->Runtime, services());
   if (!P.Modules.empty() && !Where)
     return makeError("CUDA cannot be initialized");
   for (const std::shared_ptr<Module> &M : P.Modules)
-    if (const BitcodeImage *Image = M->home(P.GPU = Where->GPU).bitcode())
+    if (const BitcodeImage *Image = Where->home(*M).bitcode())
       P.Images.push_back(Image);
   if (P.Images.empty())
     return apiError(JITSPEC_ERROR_UNSUPPORTED,
                     "the program has no bitcode for this GPU; compile and link "
                     "it with -fjit-specialize");
+  P.GPU = Where->GPU;
   return P;
 }
 
@@ -107,7 +107,7 @@ Expected<PendingBody> PendingBody::forFunction(StringRef Name, Body Given) {
   }
   Given.Replaces = ID->Name;
   Result.Function = *ID;
-  Result.Code = std::make_shared<SuppliedCode>(std::move(Given));
+  Result.Code = std::make_shared<SuppliedCode>(services(), std::move(Given));
   Result.GPU = P->GPU;
   return Result;
 }
@@ -124,7 +124,7 @@ Expected<PendingBody> PendingBody::forPointer(Body Given) {
   // The kernel that takes it may be in a library that is opened later.
   if (Result.Images.empty())
     Result.Images.push_back(P->Images.front()->payload().str());
-  Result.Code = std::make_shared<SuppliedCode>(std::move(Given));
+  Result.Code = std::make_shared<SuppliedCode>(services(), std::move(Given));
   Result.GPU = P->GPU;
   return Result;
 }
@@ -153,7 +153,7 @@ void PendingBody::compileKernels() const {
     BitcodeImage Image = cantFail(BitcodeImage::open(Payload));
     CompileRequest Request{Unit::Kernel, "", GPU};
     for (const Replacements::Code &Active :
-         process().Supplied.activeIn(Image.module(), {{*Function, Code}}))
+         roots().Supplied.activeIn(Image.module(), {{*Function, Code}}))
       if (std::optional<Body> Checked =
               expectedToOptional(Active->compiledFor(Image, GPU)))
         Request.Bodies.push_back(std::move(*Checked));
@@ -162,8 +162,8 @@ void PendingBody::compileKernels() const {
       if (is_contained(K.Replaceables, Function->Name) && K.Hazards.empty() &&
           Requests.size() < MaxKernelsAhead)
         Requests.emplace_back(Request).Kernel = K.Name;
-    Orders.push_back(
-        Order::place(Image, std::move(Requests), /*Background=*/false));
+    Orders.push_back(Order::place(services(), Image, std::move(Requests),
+                                  /*Background=*/false));
   }
   for (const std::shared_ptr<Order> &Placed : Orders)
     Placed->wait();

@@ -2,7 +2,7 @@
 
 #include "ApiSupport.h"
 #include "PendingBody.h"
-#include "Process.h"
+#include "Roots.h"
 #include "jitspec/replace.h"
 #include "llvm/Support/FileSystem.h"
 #include <future>
@@ -60,7 +60,7 @@ jitspec_status jitspec_replace(const char *Name, const jitspec_body *From) {
   Expected<PendingBody> Pending = pendingFunction(Name, From);
   if (Error E = Pending ? Pending->check() : Pending.takeError())
     return report(std::move(E));
-  process().Supplied.set(*Pending->Function, Pending->Code);
+  roots().Supplied.set(*Pending->Function, Pending->Code);
   return JITSPEC_SUCCESS;
 }
 
@@ -69,7 +69,7 @@ jitspec_status jitspec_restore(const char *Name) {
     return reportNull(__func__);
   Expected<FunctionID> Function = findReplaceable(Name);
   if (Function)
-    process().Supplied.set(*Function, nullptr);
+    roots().Supplied.set(*Function, nullptr);
   return report(Function.takeError());
 }
 
@@ -108,7 +108,7 @@ jitspec_status jitspec_replacement_wait(const jitspec_replacement *R) {
 jitspec_status jitspec_replacement_apply(const jitspec_replacement *R) {
   jitspec_status Status = jitspec_replacement_wait(R);
   if (Status == JITSPEC_SUCCESS)
-    process().Supplied.set(*R->Pending.Function, R->Pending.Code);
+    roots().Supplied.set(*R->Pending.Function, R->Pending.Code);
   return Status;
 }
 
@@ -124,13 +124,13 @@ jitspec_status jitspec_function_create(const jitspec_body *From,
   if (Error E = Pending ? Pending->check() : Pending.takeError())
     return report(std::move(E));
   *Result = reinterpret_cast<jitspec_function>(
-      process().Supplied.addPointer(Pending->Code));
+      roots().Supplied.addPointer(Pending->Code));
   return JITSPEC_SUCCESS;
 }
 
 jitspec_status jitspec_function_release(jitspec_function Function) {
   if (!Function ||
-      process().Supplied.removePointer(reinterpret_cast<uint64_t>(Function)))
+      roots().Supplied.removePointer(reinterpret_cast<uint64_t>(Function)))
     return JITSPEC_SUCCESS;
   return report(apiError(
       JITSPEC_ERROR_NOT_FOUND,

@@ -3,7 +3,7 @@
 #include "ApiSupport.h"
 #include "Catalog.h"
 #include "Cubin.h"
-#include "Services.h"
+#include "Roots.h"
 
 using namespace llvm;
 using namespace jitspec;
@@ -57,12 +57,13 @@ jitspec_status jitspec_compile(jitspec_cache *Tools,
   Expected<SourceRequest> Request = toRequest(*Source);
   if (!Request)
     return report(Request.takeError());
-  std::string Origin;
-  Expected<Entry> Made = Tools->compile(*Request, &Origin);
+  Origin From = Origin::Compiled;
+  Expected<Entry> Made = Tools->compile(*Request, &From);
   if (!Made)
     return report(Made.takeError());
-  services().Messages.info((Origin == "compiled" ? Origin : Origin + " hit") +
-                           " " + Request->Name + " for " + Request->GPU.str());
+  services().Messages.info(nameOf(From) +
+                           (From == Origin::Compiled ? " " : " hit ") +
+                           Request->Name + " for " + Request->GPU.str());
   if (jitspec_status Status = give(Made->cubin(), Cubin))
     return Status;
   return give(Made->Summary.Key, Key);

@@ -9,8 +9,6 @@ using namespace llvm;
 
 namespace jitspec {
 
-constexpr SealedFormat OpeningFormat{"JSPBUNDL", 1, "jitspec bundle"};
-constexpr SealedFormat ClosingFormat{"JSPBNEND", 1, "end of a bundle"};
 constexpr size_t LengthSize = sizeof(uint64_t);
 
 /// Chains the headers of the records, which hold their sizes and checksums.
@@ -53,7 +51,7 @@ Expected<BundleCounts> exportBundle(const Cache &Store,
   Expected<AtomicFile> File = AtomicFile::create(Path);
   if (!File)
     return File.takeError();
-  if (Error E = File->append(seal(OpeningFormat, "", "")))
+  if (Error E = File->append(seal(BundleOpeningFormat, "", "")))
     return E;
   BundleCounts Counts;
   std::string Digest;
@@ -68,7 +66,7 @@ Expected<BundleCounts> exportBundle(const Cache &Store,
     Digest = chain(Digest, *Bytes);
     ++(Kind == RecordKind::Entry ? Counts.Entries : Counts.Profiles);
   }
-  if (Error E = appendFrame(*File, seal(ClosingFormat, Digest, "")))
+  if (Error E = appendFrame(*File, seal(BundleClosingFormat, Digest, "")))
     return E;
   if (Error E = File->commit())
     return E;
@@ -100,7 +98,7 @@ Error walkBundle(BundleReader Read, RecordVisitor Visit) {
   Expected<std::string> Opening = Read(0, SealedHeaderSize);
   if (!Opening)
     return Opening.takeError();
-  if (Error E = unseal(OpeningFormat, *Opening).takeError())
+  if (Error E = unseal(BundleOpeningFormat, *Opening).takeError())
     return E;
 
   std::string Digest;
@@ -109,8 +107,8 @@ Error walkBundle(BundleReader Read, RecordVisitor Visit) {
     Expected<std::string> Bytes = readFrame(Read, Offset);
     if (!Bytes)
       return Bytes.takeError();
-    if (StringRef(*Bytes).starts_with(ClosingFormat.Magic)) {
-      if (*Bytes != seal(ClosingFormat, Digest, ""))
+    if (StringRef(*Bytes).starts_with(BundleClosingFormat.Magic)) {
+      if (*Bytes != seal(BundleClosingFormat, Digest, ""))
         return damaged("its records are not those that were exported");
       Expected<std::string> Rest = Read(Offset, 1);
       if (!Rest)

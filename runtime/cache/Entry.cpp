@@ -26,7 +26,7 @@ EntrySummary summarize(const BitcodeImage &Image, const KeyInputs &Inputs) {
   EntrySummary Summary{.Key = Inputs.key(),
                        .Name = Request.Kernel,
                        .GPU = Request.GPU,
-                       .Recipe = Request.Recipe};
+                       .Recipe = Request.Recipe ? Request.Recipe->str() : ""};
   if (Request.What != Unit::Kernel) {
     Summary.Name = ("(" + nameOf(Request.What) + ")").str();
   } else if (!Request.Assumed.empty()) {
@@ -82,6 +82,19 @@ struct EntryParts {
 };
 } // namespace
 
+static Expected<EntryDetails> parseDetails(StringRef Text) {
+  Expected<EntryDetails> Details = fromJsonText<EntryDetails>(Text);
+  return Details ? std::move(Details) : damaged(toString(Details.takeError()));
+}
+
+static Error addVersion1Rule(EntryParts &Parts) {
+  Expected<EntryDetails> Details = parseDetails(Parts.Details);
+  if (Details && Details->Inputs)
+    Parts.Summary.Rule = LaunchRule::ofVersion1(
+        Details->Inputs->Request.Recipe, Details->Inputs->Request.Assumed);
+  return Details.takeError();
+}
+
 static Expected<EntryParts> split(StringRef Bytes) {
   Expected<Sealed> Envelope = unseal(EntryFormat, Bytes);
   if (!Envelope)
@@ -110,6 +123,9 @@ static Expected<EntryParts> split(StringRef Bytes) {
   if (hasCubinHeader(Parts.Code))
     if (Error E = cubinArch(Parts.Code).takeError())
       return damaged(toString(std::move(E)));
+  if (Envelope->Version == 1)
+    if (Error E = addVersion1Rule(Parts))
+      return E;
   return Parts;
 }
 
@@ -117,9 +133,9 @@ Expected<Entry> decodeEntry(StringRef Bytes) {
   Expected<EntryParts> Parts = split(Bytes);
   if (!Parts)
     return Parts.takeError();
-  Expected<EntryDetails> Details = fromJsonText<EntryDetails>(Parts->Details);
+  Expected<EntryDetails> Details = parseDetails(Parts->Details);
   if (!Details)
-    return damaged(toString(Details.takeError()));
+    return Details.takeError();
   return Entry{std::move(Parts->Summary), std::move(*Details),
                Parts->Code.str(), Parts->PTX.str(), Parts->IR.str()};
 }
@@ -130,8 +146,7 @@ Expected<CompiledCode> decodeEntryCode(StringRef Bytes, StringRef Key) {
     return Parts.takeError();
   if (Parts->Summary.Key != Key)
     return damaged("it holds the key " + Parts->Summary.Key);
-  return CompiledCode{Parts->Summary.Kind, Parts->Code.str(),
-                      Parts->Summary.CompileMicroseconds};
+  return Parts->Summary.withCode(Parts->Code);
 }
 
 Expected<EntrySummary> decodeEntrySummary(StringRef Bytes) {

@@ -6,11 +6,9 @@
 #define JITSPEC_CACHE_ENTRY_H
 
 #include "Request.h"
+#include "Versions.h"
 
 namespace jitspec {
-
-constexpr SealedFormat EntryFormat{"JSPENTRY", 1, "cache entry"};
-constexpr SealedFormat StoredProfileFormat{"JSPPROFL", 1, "stored profile"};
 
 /// Of one entry, profile or saved kernel.
 constexpr uint64_t MaxEntrySize = uint64_t(256) << 20;
@@ -31,8 +29,14 @@ struct EntrySummary {
   std::string FactsText, Recipe;
   CodeKind Kind = CodeKind::Cubin;
   uint64_t CompileMicroseconds = 0;
+  LaunchRule Rule;
+  std::optional<Resources> Uses;
   /// The parts of the body, in order. encodeEntry() sets them.
   uint64_t DetailsSize = 0, CodeSize = 0, PTXSize = 0, IRSize = 0;
+
+  CompiledCode withCode(llvm::StringRef Code) const {
+    return {Kind, Code.str(), CompileMicroseconds, Rule, Uses};
+  }
 };
 
 /// What the key of a user's own PTX, CUDA source or cubin is made of.
@@ -79,9 +83,7 @@ struct Entry {
   llvm::StringRef ptx() const {
     return Summary.Kind == CodeKind::PTX ? Code : PTX;
   }
-  CompiledCode compiledCode() const {
-    return {Summary.Kind, Code, Summary.CompileMicroseconds};
-  }
+  CompiledCode compiledCode() const { return Summary.withCode(Code); }
 };
 
 /// The summary of what a request gives, before anything is compiled.
@@ -95,7 +97,7 @@ llvm::Expected<Entry> decodeEntry(llvm::StringRef Bytes);
 llvm::Expected<CompiledCode> decodeEntryCode(llvm::StringRef Bytes,
                                              llvm::StringRef Key);
 
-/// Does not look at the body.
+/// Does not look at the body, so an entry of version 1 lacks its launch rule.
 llvm::Expected<EntrySummary> decodeEntrySummary(llvm::StringRef Bytes);
 
 struct StoredProfile {
@@ -113,6 +115,8 @@ template <class IO> void mapRecord(IO &Map, EntrySummary &S) {
   Map("recipe", S.Recipe);
   Map("kind", S.Kind);
   Map("compile_us", S.CompileMicroseconds);
+  Map("launch", S.Rule);
+  Map("resources", S.Uses);
   Map("details_size", S.DetailsSize);
   Map("code_size", S.CodeSize);
   Map("ptx_size", S.PTXSize);

@@ -1,4 +1,5 @@
 #include "SavedKernel.h"
+#include "CheckFacts.h"
 #include "Cubin.h"
 #include "Errors.h"
 #include "FileIO.h"
@@ -7,8 +8,6 @@
 using namespace llvm;
 
 namespace jitspec {
-
-constexpr SealedFormat SavedKernelFormat{"JSPKERNL", 1, "saved kernel"};
 
 static std::vector<StringRef> kernelsInPTX(StringRef PTX) {
   std::vector<StringRef> Names;
@@ -45,6 +44,7 @@ Expected<SavedKernel> extractKernel(const Entry &E, StringRef Name) {
     return makeError("entry " + Summary.Key + " has no cubin");
   SavedKernel Saved{.Key = Summary.Key,
                     .Target = Summary.GPU,
+                    .Rule = Summary.Rule,
                     .Interface = E.Details.Interface,
                     .Tools = E.Details.Tools,
                     .Cubin = E.Code};
@@ -78,24 +78,13 @@ std::string encodeSavedKernel(const SavedKernel &Kernel) {
 static bool isConsistent(const SavedKernel &Saved) {
   if (!Saved.Interface)
     return Saved.Assumed.empty();
-  const KernelInfo &Kernel = Saved.Interface->Kernel;
-  const std::vector<VariableInfo> &Variables = Saved.Interface->Variables;
-  auto InParameters = [&](const auto &F) {
-    return F.Param < Kernel.ParamSizes.size() && F.Size <= 8 &&
-           uint64_t(F.Offset) + F.Size <= Kernel.ParamSizes[F.Param];
+  const auto &[Kernel, Variables] = *Saved.Interface;
+  auto IsNamed = [](const VariableInfo &V, StringRef Name) {
+    return V.Name == Name;
   };
-  auto IsField = [&](uint32_t Index) { return Index < Kernel.Fields.size(); };
-  auto IsVariable = [&](const ConstantFact &Fact) {
-    return any_of(Variables, [&](const VariableInfo &V) {
-      return V.Name == Fact.Variable && V.Size == Fact.Contents.Bytes.size();
-    });
-  };
-  return all_of(Saved.Assumed.Fields, InParameters) &&
-         all_of(Kernel.Fields, InParameters) &&
-         all_of(Kernel.Touched.Read, IsField) &&
-         all_of(Kernel.Touched.Written, IsField) &&
-         all_of(Saved.Assumed.Constants, IsVariable) &&
-         Variables.size() == Kernel.Variables.size();
+  return Kernel.isConsistent() &&
+         std::ranges::equal(Variables, Kernel.Variables, IsNamed) &&
+         !errorToBool(checkFacts(Saved.Assumed, Kernel, Variables));
 }
 
 Expected<SavedKernel> decodeSavedKernel(StringRef Bytes) {
@@ -106,6 +95,8 @@ Expected<SavedKernel> decodeSavedKernel(StringRef Bytes) {
   if (!Saved)
     return withContext("damaged saved kernel", Saved.takeError());
   Saved->Cubin = Envelope->Body;
+  if (Envelope->Version == 1)
+    Saved->Rule = LaunchRule::ofVersion1(Saved->Recipe, Saved->Assumed);
   if (Error E = cubinArch(Saved->Cubin).takeError())
     return withContext("damaged saved kernel", std::move(E));
   if (Envelope->size() != Bytes.size() || !isConsistent(*Saved))

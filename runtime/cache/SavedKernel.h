@@ -14,7 +14,8 @@ struct SavedKernel {
   std::string Key;  ///< Of the entry that it came from.
   Arch Target;
   Facts Assumed;
-  std::string Recipe; ///< Decides the grid of a launch; see BlockMerge.
+  std::optional<jitspec::Recipe> Recipe;
+  LaunchRule Rule;
   /// Only for kernels from bitcode; others keep their variables in the cubin.
   std::optional<KernelInterface> Interface;
   std::vector<std::string> Tools;
@@ -38,6 +39,7 @@ template <class IO> void mapRecord(IO &Map, SavedKernel &K) {
   Map("arch", K.Target);
   Map("facts", K.Assumed);
   Map("recipe", K.Recipe);
+  Map("launch", K.Rule);
   Map("interface", K.Interface);
   Map("tools", K.Tools);
 }

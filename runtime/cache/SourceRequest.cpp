@@ -8,8 +8,6 @@ using namespace llvm;
 
 namespace jitspec {
 
-constexpr SealedFormat SourceRequestFormat{"JSPSOURC", 1, "source request"};
-
 static bool isOption(StringRef Option, ArrayRef<StringRef> Names) {
   return is_contained(Names, Option.trim().take_until(
                                  [](char C) { return C == '=' || C == ' '; }));

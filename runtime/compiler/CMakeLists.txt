@@ -3,7 +3,6 @@ jitspec_library(jitspec-compiler
     BodyCompiler.cpp
     Compiler.cpp
     Lowering.cpp
-    Recipe.cpp
     Specialize.cpp
     Stages.cpp
   USES jitspec-body-linker jitspec-transforms)

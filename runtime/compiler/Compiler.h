@@ -19,6 +19,8 @@ struct Compilation {
   std::string Body;      ///< All that Unit::Body yields: a Body, as JSON.
   /// Where JITSPEC_KEEP_DIR put the files, less their extensions.
   std::string KeptAs;
+  LaunchRule Rule;
+  std::optional<Resources> Uses; ///< Only of a cubin for Unit::Kernel.
 };
 
 /// Runs the pipeline up to and including \p Last.

@@ -92,16 +92,17 @@ static Error buildKernel(DeviceTarget &Target, const BitcodeImage &Image,
   if (Error E = Linker.isolate(*Kernel, Request))
     return E;
   Result.Libraries = Linker.takeLibraries();
-  if (Request.Assumed.empty() && Request.Recipe.empty())
+  if (Request.isGeneric())
     optimize(Target);
-  else if (Error E = specialize(Target, *Kernel, Request, Image.module().Flags))
+  else if (Error E = specialize(Target, *Kernel, Request, Image.module().Flags)
+                         .moveInto(Result.Rule))
     return E;
   return bindVariables(M, *Kernel);
 }
 
 static Error buildHome(DeviceTarget &Target, const BitcodeImage &Image,
                        const CompileRequest &Request) {
-  if (!Request.Assumed.empty() || !Request.Recipe.empty() || Request.addsCode())
+  if (!Request.isGeneric() || Request.addsCode())
     return makeError("facts, recipes and bodies apply to a single kernel only");
   Expected<std::vector<KernelInfo>> Kernels = Image.kernels();
   if (!Kernels)

@@ -10,6 +10,7 @@ namespace jitspec {
 struct Lowered {
   std::string IR, PTX;
   std::vector<std::string> Libraries; ///< To be linked with the PTX.
+  LaunchRule Rule;
 };
 
 /// For Unit::Body, whose body must be finished, this builds a kernel that does

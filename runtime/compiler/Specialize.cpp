@@ -16,7 +16,6 @@
 #include "Optimizer.h"
 #include "Parameters.h"
 
-#include "Recipe.h"
 #include "ShiftDivisions.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -62,17 +61,30 @@ static void inlineEverything(Module &M) {
     }
 }
 
-Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
-                 const CompileRequest &Request, const CodegenFlags &Flags) {
-  Expected<Recipe> How = Recipe::parse(Request.Recipe);
-  if (!How)
-    return How.takeError();
+static Error setOptions(DeviceTarget &Target, const Recipe &How) {
+  // Keeps a 32-bit index times a size, plus a base, in one instruction.
+  SmallVector<StringRef> Options{"nvptx-mad-wide-opt"};
+  if (How.Unroll)
+    Options.push_back("unroll-threshold=2000");
+  if (How.Partial)
+    Options.push_back("unroll-partial-threshold=600");
+  for (StringRef Option : Options)
+    if (Error E = Target.setOption(Option))
+      return E;
+  return Error::success();
+}
+
+Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
+                                const CompileRequest &Request,
+                                const CodegenFlags &Flags) {
+  const Recipe How = Request.Recipe.value_or(Recipe());
   Function &Entry = *Target.module().getFunction(Kernel.Name);
   const Facts &F = Request.Assumed;
   bool Exact = Flags.FpContract == "off";
 
-  BlockMerge Merge = BlockMerge::of(Request.Recipe, F);
-  if (Merge.Factor > 1)
+  bool Merges =
+      How.Merge && std::max({F.Grid.X, F.Grid.Y, F.Grid.Z}) >= How.Merge;
+  if (Merges)
     inlineEverything(Target.module());
 
   OptimizerHooks Hooks;
@@ -80,20 +92,16 @@ Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
     bool Forwarded = forwardParameterCopies(Body);
     return copyChangedParameters(Body) || Forwarded;
   };
-  if (How->Late || Exact)
+  if (How.Late || Exact)
     optimize(Target, Hooks);
   if (Exact)
     shieldApproximations(Target.module());
 
   defineEdgeCases(Target.module());
   applyFacts(Entry, F);
-  boundBlock(Entry, F.Block, *How);
-  if (How->Unroll)
-    Target.setOption("unroll-threshold=2000");
-  if (How->Partial)
-    Target.setOption("unroll-partial-threshold=600");
-  // Keeps a 32-bit index times a size, plus a base, in one instruction.
-  Target.setOption("nvptx-mad-wide-opt");
+  boundBlock(Entry, F.Block, How);
+  if (Error E = setOptions(Target, How))
+    return E;
   Hooks.UnrollBoundedLoops = true;
   Hooks.Peephole = [&](Function &Body) {
     bool Folded = foldFields(Body, F);
@@ -101,17 +109,17 @@ Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   };
   optimize(Target, Hooks);
 
-  if (How->Shifts)
+  if (How.Shifts)
     shiftDivisions(Entry);
-  if (Merge.Factor > 1) {
-    if (Error E = mergeBlocks(Entry, Merge, F.Grid))
-      return E;
+  if (!Merges)
+    return LaunchRule();
+  Expected<LaunchRule> Rule = mergeBlocks(Entry, How.Merge, F.Grid);
+  if (Rule) {
     // Before GVN ties each copy's loads to the stores of the one before.
     optimize(Target, {.Peephole = overlapMergedLoads});
     overlapMergedLoads(Entry);
   }
-
-  return Error::success();
+  return Rule;
 }
 
 } // namespace jitspec

@@ -9,9 +9,10 @@ namespace jitspec {
 
 class DeviceTarget;
 
-llvm::Error specialize(DeviceTarget &Target, const KernelInfo &Kernel,
-                       const CompileRequest &Request,
-                       const CodegenFlags &Flags);
+llvm::Expected<LaunchRule> specialize(DeviceTarget &Target,
+                                      const KernelInfo &Kernel,
+                                      const CompileRequest &Request,
+                                      const CodegenFlags &Flags);
 
 } // namespace jitspec
 

@@ -2,24 +2,25 @@
 #include "Assembler.h"
 #include "JoinPtx.h"
 #include "Lowering.h"
-#include "Recipe.h"
 #include "Registers.h"
+#include "ResourceReport.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
 /// Where no assembler reports the registers, the PTX stays as it is.
-static Error tighten(std::string &PTX, AssemblyJob Job, const Toolkit &Kit,
-                     Extent Block, unsigned Steps) {
+static Error tighten(std::string &PTX, const AssemblyJob &Job,
+                     const Toolkit &Kit, Extent Block, unsigned Steps) {
   unsigned Threads = Block.X * Block.Y * Block.Z;
   if (!Steps || !Threads || !Job.Libraries.empty())
     return Error::success();
-  Job.PtxasArgs.emplace_back("-v");
   Expected<Assembly> Trial = assemble(Job, Kit, AssemblerChoice::Auto);
   if (!Trial)
     return Trial.takeError();
-  std::optional<unsigned> Used = registersUsed(Trial->Log), Limit;
+  std::optional<unsigned> Used, Limit;
+  if (std::optional<Resources> Uses = readResourceReport(Trial->Log))
+    Used = Uses->Registers;
   while (Steps-- && Used && (Used = tighterLimit(*Used, Threads)))
     Limit = Used;
   if (Limit)
@@ -29,15 +30,14 @@ static Error tighten(std::string &PTX, AssemblyJob Job, const Toolkit &Kit,
 
 Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
                 const Settings &Config, Stage Last, Compilation &Result) {
-  Expected<Recipe> How = Recipe::parse(Request.Recipe);
-  if (!How)
-    return How.takeError();
+  unsigned Tighten = Request.Recipe ? Request.Recipe->Tighten : 0;
   Expected<Lowered> Code = lower(Image, Request, Last);
   if (!Code)
     return Code.takeError();
   Result.IR = std::move(Code->IR);
   Result.PTX = std::move(Code->PTX);
-  if (Last == Stage::IR || (Last == Stage::PTX && !How->Tighten))
+  Result.Rule = Code->Rule;
+  if (Last == Stage::IR || (Last == Stage::PTX && !Tighten))
     return Error::success();
 
   Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
@@ -49,8 +49,9 @@ Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
                   Info.Flags.PtxasArgs,
                   needsDeviceRuntime(Result.PTX),
                   {Code->Libraries.begin(), Code->Libraries.end()}};
-  if (Error E =
-          tighten(Result.PTX, Job, *Kit, Request.Assumed.Block, How->Tighten))
+  if (Request.What == Unit::Kernel)
+    Job.PtxasArgs.emplace_back("-v");
+  if (Error E = tighten(Result.PTX, Job, *Kit, Request.Assumed.Block, Tighten))
     return E;
   if (Last == Stage::PTX)
     return Error::success();
@@ -67,6 +68,8 @@ Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
   if (!Assembled)
     if (Error E = assemble(Job, *Kit, Config.Assembler).moveInto(Assembled))
       return E;
+  if (Request.What == Unit::Kernel && !Assembled->Cubin.empty())
+    Result.Uses = readResourceReport(Assembled->Log);
   Result.Cubin = std::move(Assembled->Cubin);
   Result.Assembler = std::move(Assembled->Assembler);
   return Error::success();

@@ -1,6 +1,9 @@
 # Cache keys change whenever a file that decides the generated code does.
 file(GLOB_RECURSE CompilerSources CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/llvm-plugin/*" "${PROJECT_SOURCE_DIR}/runtime/compiler/*")
+foreach(File IN ITEMS AddressTable.h Knobs.def LaunchRule.h Recipe.cpp)
+  list(APPEND CompilerSources "${CMAKE_CURRENT_SOURCE_DIR}/${File}")
+endforeach()
 add_custom_command(OUTPUT BuildID.cpp
   COMMAND "${CMAKE_COMMAND}" -DOUTPUT=BuildID.cpp "-DSOURCES=${CompilerSources}"
           -DVERSION=${PROJECT_VERSION} -DLLVM_VERSION=${LLVM_PACKAGE_VERSION}
@@ -19,8 +22,9 @@ jitspec_library(jitspec-format
     Facts.cpp
     Fatbinary.cpp
     Json.cpp
+    LaunchRule.cpp
     Manifest.cpp
-    Recipes.cpp
+    Recipe.cpp
     Request.cpp
     Sealed.cpp
     Settings.cpp

@@ -4,8 +4,23 @@
 #define JITSPEC_FORMAT_FACTS_H
 
 #include "Manifest.h"
+#include <cstring>
 
 namespace jitspec {
+
+/// A scalar of 1, 2, 4 or 8 bytes in the arguments of a launch.
+inline uint64_t readField(void *const *Arguments, uint32_t Param,
+                          uint32_t Offset, uint32_t Size) {
+  const char *Bytes = static_cast<const char *>(Arguments[Param]) + Offset;
+  auto Load = [Bytes](auto Value) -> uint64_t {
+    std::memcpy(&Value, Bytes, sizeof Value);
+    return Value;
+  };
+  return Size == 8   ? Load(uint64_t())
+         : Size == 4 ? Load(uint32_t())
+         : Size == 2 ? Load(uint16_t())
+                     : Load(uint8_t());
+}
 
 /// (field & Mask) == Bits. One form serves an exact value (every bit),
 /// alignment and divisibility (low bits are 0) and a range (high bits are 0).
@@ -17,6 +32,10 @@ struct FieldFact {
     return Size >= 8 ? ~uint64_t(0) : (uint64_t(1) << Size * 8) - 1;
   }
   bool isExact() const { return Mask == fullMask(Size); }
+  /// It must have passed checkFacts for the kernel that takes \p Arguments.
+  bool holds(void *const *Arguments) const {
+    return (readField(Arguments, Param, Offset, Size) & Mask) == Bits;
+  }
   auto operator<=>(const FieldFact &) const = default;
 };
 
@@ -25,6 +44,8 @@ struct Extent {
   uint32_t X = 0, Y = 0, Z = 0;
 
   bool empty() const { return !X && !Y && !Z; }
+  /// As a fact: whether every extent is known.
+  bool isKnown() const { return X && Y && Z; }
   /// As a fact: whether it holds for a launch of that size.
   bool admits(const Extent &Size) const {
     return (!X || X == Size.X) && (!Y || Y == Size.Y) && (!Z || Z == Size.Z);

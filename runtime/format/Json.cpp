@@ -50,8 +50,6 @@ json::Value detail::encodeLeaf(const Blob &Data) {
   return toHex(Data.Bytes, /*LowerCase=*/true);
 }
 
-json::Value detail::encodeLeaf(const Arch &A) { return A.str(); }
-
 bool detail::decodeLeaf(StringRef Text, std::string &To) {
   To = Text;
   return true;
@@ -59,12 +57,6 @@ bool detail::decodeLeaf(StringRef Text, std::string &To) {
 
 bool detail::decodeLeaf(StringRef Text, Blob &To) {
   return Text.size() % 2 == 0 && tryGetFromHex(Text, To.Bytes);
-}
-
-bool detail::decodeLeaf(StringRef Text, Arch &To) {
-  std::optional<Arch> Parsed = expectedToOptional(Arch::parse(Text));
-  To = Parsed.value_or(Arch());
-  return Parsed.has_value();
 }
 
 } // namespace jitspec

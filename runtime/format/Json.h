@@ -48,14 +48,24 @@ constexpr bool IsA<Template<Args...>, Template> = true;
 
 llvm::json::Value encodeLeaf(const std::string &Text);
 llvm::json::Value encodeLeaf(const Blob &Data);
-llvm::json::Value encodeLeaf(const Arch &A);
 bool decodeLeaf(llvm::StringRef Text, std::string &To);
 bool decodeLeaf(llvm::StringRef Text, Blob &To);
-bool decodeLeaf(llvm::StringRef Text, Arch &To);
+
+/// A value with a text of its own, such as an arch.
+template <class T>
+concept Spelled = requires(const T &Value) { T::parse(Value.str()); };
+
+template <Spelled T> llvm::json::Value encodeLeaf(const T &Value) {
+  return Value.str();
+}
+
+template <Spelled T> bool decodeLeaf(llvm::StringRef Text, T &To) {
+  return !llvm::errorToBool(T::parse(Text).moveInto(To));
+}
 
 template <class T>
-concept Leaf = std::is_same_v<T, std::string> || std::is_same_v<T, Blob> ||
-               std::is_same_v<T, Arch>;
+concept Leaf =
+    std::is_same_v<T, std::string> || std::is_same_v<T, Blob> || Spelled<T>;
 
 struct RecordWriter {
   llvm::json::Object Object;
@@ -159,15 +169,17 @@ template <class T> std::string toJsonText(const T &Value) {
   return printJson(encode(Value));
 }
 
-template <class T> llvm::Expected<T> fromJsonText(llvm::StringRef Text) {
-  llvm::Expected<llvm::json::Value> Value = parseJson(Text);
-  if (!Value)
-    return Value.takeError();
+template <class T> llvm::Expected<T> fromJson(const llvm::json::Value &Value) {
   T Result{};
   llvm::json::Path::Root Root;
-  if (!decode(*Value, Result, Root))
+  if (!decode(Value, Result, Root))
     return Root.getError();
   return Result;
+}
+
+template <class T> llvm::Expected<T> fromJsonText(llvm::StringRef Text) {
+  llvm::Expected<llvm::json::Value> Value = parseJson(Text);
+  return Value ? fromJson<T>(*Value) : Value.takeError();
 }
 
 } // namespace jitspec

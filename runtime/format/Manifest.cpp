@@ -1,12 +1,11 @@
 #include "Manifest.h"
 #include "Errors.h"
 #include "InputLimits.h"
+#include "Versions.h"
 
 using namespace llvm;
 
 namespace jitspec {
-
-static constexpr SealedFormat ImageFormat{"JSPECBIT", 1, "bitcode image"};
 
 ArrayRef<StringLiteral> enumNames(FieldKind) {
   static constexpr StringLiteral Names[] = {"integer", "bool", "float",
@@ -71,17 +70,16 @@ Expected<BitcodeImage> BitcodeImage::open(StringRef Payload) {
   return Image;
 }
 
-/// Guards read the program's memory where the fields say, so check them.
-static bool isConsistent(const KernelInfo &K) {
+bool KernelInfo::isConsistent() const {
   auto InParam = [&](const Field &F) {
-    return F.Param < K.ParamSizes.size() && isPowerOf2_32(F.Size) &&
-           F.Size <= 8 && uint64_t(F.Offset) + F.Size <= K.ParamSizes[F.Param];
+    return F.Param < ParamSizes.size() && isPowerOf2_32(F.Size) &&
+           F.Size <= 8 && uint64_t(F.Offset) + F.Size <= ParamSizes[F.Param];
   };
   auto IsPointer = [&](uint32_t Index) {
-    return Index < K.Fields.size() && K.Fields[Index].Size == 8;
+    return Index < Fields.size() && Fields[Index].Size == 8;
   };
-  return all_of(K.Fields, InParam) && all_of(K.Touched.Written, IsPointer) &&
-         all_of(K.Touched.Read, IsPointer);
+  return all_of(Fields, InParam) && all_of(Touched.Written, IsPointer) &&
+         all_of(Touched.Read, IsPointer) && all_of(CalledPointers, IsPointer);
 }
 
 static Expected<KernelInfo> parseKernel(StringRef Line) {
@@ -89,7 +87,7 @@ static Expected<KernelInfo> parseKernel(StringRef Line) {
   Expected<KernelInfo> Kernel = fromJsonText<KernelInfo>(Record);
   if (!Kernel)
     return withContext("damaged manifest", Kernel.takeError());
-  if (!isConsistent(*Kernel))
+  if (!Kernel->isConsistent())
     return makeError("damaged manifest: kernel '" + Name + "'");
   Kernel->Name = Name;
   return Kernel;

@@ -78,11 +78,18 @@ struct KernelInfo {
   /// Whether a block could wait for another, as at a hand-written grid barrier.
   /// A variant must then keep resident every grid that the original does.
   bool MayWait = false;
+  /// The threads of a block, if the kernel declares them with __block_size__.
+  /// A launch's block and grid are then not those that the kernel sees.
+  uint32_t DeclaredThreads = 0;
   /// The replaceable functions that it reaches, by ReplaceableInfo::Name.
   std::vector<std::string> Replaceables;
   /// The function pointers, as indices into Fields, that it calls but never
   /// stores. Empty unless a Callee for each leaves the kernel with no hazard.
   std::vector<uint32_t> CalledPointers;
+
+  /// Guards read the program's memory where the fields say, so whoever reads
+  /// this from a file must ask.
+  bool isConsistent() const;
 };
 
 /// A function marked JITSPEC_REPLACEABLE.
@@ -186,6 +193,7 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("restricted", K.Touched.Restricted);
   Map("mergeable", K.Mergeable);
   Map("waits", K.MayWait);
+  Map("threads", K.DeclaredThreads);
   Map("replaceables", K.Replaceables);
   Map("called", K.CalledPointers);
 }

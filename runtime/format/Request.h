@@ -5,7 +5,7 @@
 #define JITSPEC_FORMAT_REQUEST_H
 
 #include "Bodies.h"
-#include "Facts.h"
+#include "LaunchRule.h"
 
 namespace jitspec {
 
@@ -23,11 +23,13 @@ struct CompileRequest {
   std::string Kernel;
   Arch GPU;
   Facts Assumed;
-  /// Empty, with no facts, for the generic kernel: the stock build's pipeline.
-  std::string Recipe;
+  /// None, with no facts, for the generic kernel: the stock build's pipeline.
+  std::optional<jitspec::Recipe> Recipe;
   /// For a kernel, these are results of Unit::Body.
   std::vector<Body> Bodies;
   std::vector<Callee> Callees;
+
+  bool isGeneric() const { return Assumed.empty() && !Recipe; }
 
   /// Whether the kernel may reach more than its manifest says. Its address
   /// table then has every variable of the module, in the manifest's order.
@@ -39,10 +41,23 @@ struct CompileRequest {
 enum class CodeKind : uint8_t { Cubin, PTX, Body };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(CodeKind);
 
+/// What a kernel takes of the GPU, as its assembler reports it.
+struct Resources {
+  uint32_t Registers = 0; ///< For each thread.
+  /// The bytes that its code moves out of registers and back, for want of more.
+  uint32_t SpillStores = 0, SpillLoads = 0;
+  uint32_t Stack = 0;  ///< Bytes for each thread, without recursive calls.
+  uint32_t Shared = 0; ///< Bytes of static shared memory for each block.
+
+  bool operator==(const Resources &) const = default;
+};
+
 struct CompiledCode {
   CodeKind Kind = CodeKind::Cubin;
   std::string Bytes;
   uint64_t CompileMicroseconds = 0;
+  LaunchRule Rule;
+  std::optional<Resources> Uses; ///< Only of a cubin for Unit::Kernel.
 };
 
 /// Everything that decides the code of a request, and nothing else.
@@ -73,6 +88,14 @@ template <class IO> void mapRecord(IO &Map, CompileRequest &R) {
   Map("recipe", R.Recipe);
   Map("bodies", R.Bodies);
   Map("callees", R.Callees);
+}
+
+template <class IO> void mapRecord(IO &Map, Resources &R) {
+  Map("registers", R.Registers);
+  Map("spill_stores", R.SpillStores);
+  Map("spill_loads", R.SpillLoads);
+  Map("stack", R.Stack);
+  Map("shared", R.Shared);
 }
 
 template <class IO> void mapRecord(IO &Map, KeyInputs &K) {

@@ -83,6 +83,10 @@ bool parse(StringRef Text, std::string &Result) {
   return true;
 }
 
+bool parse(StringRef Text, std::optional<Recipe> &Result) {
+  return Text.empty() || !errorToBool(Recipe::parse(Text).moveInto(Result));
+}
+
 template <class T> std::string validValues() {
   if constexpr (Enum<T>)
     return join(enumNames(T()), "|");
@@ -92,6 +96,8 @@ template <class T> std::string validValues() {
     return "NUMBER";
   else if constexpr (std::is_same_v<T, ByteCount>)
     return "NUMBER[K|M|G|T]";
+  else if constexpr (std::is_same_v<T, std::optional<Recipe>>)
+    return "WORD[+WORD]...";
   else
     return "TEXT";
 }
@@ -101,9 +107,14 @@ void read(const char *Name, T &Member, StringRef Default,
           function_ref<void(const std::string &)> Warn) {
   parse(Default, Member);
   const char *Text = std::getenv(Name);
-  if (Text && *Text && !parse(Text, Member))
-    Warn(std::string(Name) + "=" + Text + " is not one of " + validValues<T>() +
-         "; using " + Default.str());
+  if (!Text || !*Text || parse(Text, Member))
+    return;
+  std::string Setting = std::string(Name) + "=" + Text;
+  if constexpr (std::is_same_v<T, std::optional<Recipe>>)
+    Warn(Setting + " is ignored: " + toString(Recipe::parse(Text).takeError()));
+  else
+    Warn(Setting + " is not one of " + validValues<T>() + "; using " +
+         Default.str());
 }
 
 } // namespace

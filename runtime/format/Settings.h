@@ -3,6 +3,7 @@
 #ifndef JITSPEC_FORMAT_SETTINGS_H
 #define JITSPEC_FORMAT_SETTINGS_H
 
+#include "Recipe.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"

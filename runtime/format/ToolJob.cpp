@@ -1,11 +1,10 @@
 #include "ToolJob.h"
 #include "SealedRecord.h"
+#include "Versions.h"
 
 using namespace llvm;
 
 namespace jitspec {
-
-constexpr SealedFormat ToolJobFormat{"JSPTOOLJ", 1, "worker job"};
 
 ArrayRef<StringLiteral> enumNames(Task) {
   static constexpr StringLiteral Names[] = {

@@ -1,12 +1,15 @@
 #include "WorkerMessages.h"
 #include "SealedRecord.h"
+#include "Versions.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
-static constexpr SealedFormat JobFormat{"JSPECJOB", 1, "worker job"};
-static constexpr SealedFormat ReplyFormat{"JSPECREP", 1, "worker reply"};
+ArrayRef<StringLiteral> enumNames(Origin) {
+  static constexpr StringLiteral Names[] = {"compiled", "cache", "remote"};
+  return Names;
+}
 
 template <class IO> static void mapRecord(IO &Map, WorkerJob &Job) {
   Map("requests", Job.Requests);
@@ -15,10 +18,12 @@ template <class IO> static void mapRecord(IO &Map, WorkerJob &Job) {
 
 template <class IO> static void mapRecord(IO &Map, WorkerReply &Reply) {
   Map("failure", Reply.Failure);
-  Map("origin", Reply.Origin);
+  Map("origin", Reply.From);
   Map("warnings", Reply.Warnings);
   Map("kind", Reply.Code.Kind);
   Map("microseconds", Reply.Code.CompileMicroseconds);
+  Map("launch", Reply.Code.Rule);
+  Map("resources", Reply.Code.Uses);
 }
 
 std::string writeJob(const WorkerJob &Job) {

@@ -19,10 +19,13 @@ struct WorkerJob {
   llvm::StringRef Image; ///< The payload of a bitcode image.
 };
 
+/// Where the worker got the code.
+enum class Origin : uint8_t { Compiled, Cache, Remote };
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Origin);
+
 struct WorkerReply {
   std::string Failure; ///< Empty on success.
-  /// "compiled", or where it was found after all: "cache" or "remote".
-  std::string Origin;
+  Origin From = Origin::Compiled;
   /// Trouble that did not stop the work. Each text is shown once per process.
   std::vector<std::string> Warnings;
   CompiledCode Code;

@@ -1,3 +1,13 @@
 jitspec_library(jitspec-policy
-  SOURCES FactChooser.cpp Profile.cpp Race.cpp Tuner.cpp
+  SOURCES
+    Budget.cpp
+    FactChooser.cpp
+    Profile.cpp
+    ProfileUpgrade.cpp
+    Race.cpp
+    Reasons.cpp
+    Search.cpp
+    SearchSpace.cpp
+    Tuner.cpp
+    Watcher.cpp
   USES jitspec-format)

@@ -1,11 +1,12 @@
 #include "Profile.h"
 #include "Errors.h"
+#include "ProfileUpgrade.h"
+#include "Versions.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
-static constexpr uint32_t ProfileVersion = 1;
 static constexpr size_t MaxStoredShapes = 24;
 
 template <class IO> static void mapRecord(IO &Map, Trial &T) {
@@ -55,7 +56,7 @@ template <class IO> void mapRecord(IO &Map, StoredProfile &S) {
 std::vector<uint32_t> Shape::neededTrials() const {
   std::vector<uint32_t> Needed;
   for (uint32_t I = 1; I < Trials.size(); ++I)
-    if (Winner ? I == *Winner : Trials[I].Dropped.empty())
+    if (Winner ? I == *Winner : !Trials[I].Dropped)
       Needed.push_back(I);
   return Needed;
 }
@@ -81,14 +82,23 @@ std::string writeProfile(const Profile &P) {
 }
 
 Expected<Profile> readProfile(StringRef Text) {
-  Expected<StoredProfile> Stored = fromJsonText<StoredProfile>(Text);
+  Expected<json::Value> Json = parseJson(Text);
+  if (!Json)
+    return withContext("damaged profile", Json.takeError());
+  if (json::Object *Record = Json->getAsObject();
+      Record && Record->getInteger("version") == 1)
+    upgradeProfileFromVersion1(*Record);
+  Expected<StoredProfile> Stored = fromJson<StoredProfile>(*Json);
   if (!Stored)
     return withContext("damaged profile", Stored.takeError());
   if (Stored->Version == 0 || Stored->Version > ProfileVersion)
     return makeError("profile has unknown version " + Twine(Stored->Version));
-  for (const Shape &S : Stored->Contents.Shapes)
+  for (const Shape &S : Stored->Contents.Shapes) {
     if (S.Winner.value_or(0) >= S.Trials.size())
       return makeError("damaged profile: a winner is not among its trials");
+    if (any_of(drop_begin(S.Trials), [](const Trial &T) { return !T.Recipe; }))
+      return makeError("damaged profile: a variant has no recipe");
+  }
   return std::move(Stored->Contents);
 }
 
@@ -96,7 +106,7 @@ Expected<Profile> readProfile(StringRef Text) {
 static auto progress(const Shape &S) {
   size_t Samples = 0;
   for (const Trial &T : S.Trials)
-    Samples += T.Times.size() + !T.Dropped.empty();
+    Samples += T.Times.size() + T.Dropped.has_value();
   return std::pair(S.Winner.has_value(), Samples);
 }
 

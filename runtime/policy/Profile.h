@@ -4,15 +4,16 @@
 #ifndef JITSPEC_POLICY_PROFILE_H
 #define JITSPEC_POLICY_PROFILE_H
 
+#include "Reasons.h"
 #include "Request.h"
 
 namespace jitspec {
 
 /// One competitor for a shape. All times are in microseconds.
 struct Trial {
-  std::string Recipe; ///< Empty for the generic kernel.
+  std::optional<jitspec::Recipe> Recipe; ///< None for the generic kernel.
   std::vector<double> Times;
-  std::string Dropped; ///< Why it left the race before the end.
+  std::optional<Drop> Dropped; ///< Why it left the race before the end.
 };
 
 /// The launches for which one set of facts holds.
@@ -42,7 +43,8 @@ struct Profile {
   double UnclaimedTime = 0; ///< The part of it that has earned no shape yet.
   double CompileTime = 0;
   std::vector<Shape> Shapes;
-  std::string Declined; ///< Why no more shapes were made, or none at all.
+  /// Why no more shapes were made, or none at all.
+  std::optional<Decline> Declined;
 
   /// Its name in the cache.
   std::string key() const;

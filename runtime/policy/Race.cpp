@@ -12,6 +12,7 @@ static constexpr double SmallestGain = 0.015;
 static constexpr double Resolution = 0.032;
 
 Estimate estimate(ArrayRef<double> Times) {
+  assert(!Times.empty());
   SmallVector<double, 32> Kept(Times);
   sort(Kept);
   // Noise only adds time, and a first launch is always slow.
@@ -57,7 +58,7 @@ static bool isBeaten(const Trial &T, const Estimate &Pace,
            certainLead(Pace, {*min_element(T.Times), Pace.Error}) > 0));
 }
 
-static bool isRunning(const Trial &T) { return T.Dropped.empty(); }
+static bool isRunning(const Trial &T) { return !T.Dropped; }
 
 static uint32_t fastest(const Shape &S) {
   uint32_t Best = 0;
@@ -83,6 +84,7 @@ uint32_t leader(const Shape &S) {
 }
 
 void judge(Shape &S, bool RunEnds) {
+  assert(!S.Winner && "the race is over");
   if (none_of(drop_begin(S.Trials), isRunning)) {
     S.Winner = 0;
     return;
@@ -102,7 +104,7 @@ void judge(Shape &S, bool RunEnds) {
     bool Beaten = isBeaten(T, Pace, Bounds);
     size_t Some = (Bounds.Least + 1) / 2;
     if (Index > 0 && Beaten && Samples >= Some && Best.Times.size() >= Some) {
-      T.Dropped = LostRace;
+      T.Dropped = {DropReason::Slower};
       continue;
     }
     Challenged |= Index > 0;
@@ -122,7 +124,7 @@ std::string verdict(const Shape &S) {
   std::string Text;
   raw_string_ostream OS(Text);
   if (&Winner != &Generic) {
-    OS << "recipe " << Winner.Recipe;
+    OS << "recipe " << Winner.Recipe->str();
     if (!Winner.Times.empty() && !Generic.Times.empty())
       OS << format(", %.1f us instead of %.1f", estimate(Winner.Times).Time,
                    estimate(Generic.Times).Time);
@@ -132,8 +134,8 @@ std::string verdict(const Shape &S) {
     if (!T.Times.empty())
       return "no variant is clearly faster";
   for (const Trial &T : drop_begin(S.Trials))
-    if (!isRunning(T) && T.Dropped != SameCode)
-      return T.Dropped;
+    if (!isRunning(T) && T.Dropped->Why != DropReason::SameCode)
+      return T.Dropped->text();
   return "it has no variant";
 }
 

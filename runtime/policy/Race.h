@@ -8,10 +8,6 @@
 
 namespace jitspec {
 
-/// The values of Trial::Dropped that hold in every run.
-constexpr llvm::StringLiteral LostRace = "slower",
-                              SameCode = "same code as another";
-
 struct Estimate {
   double Time = 0, Error = 0; ///< A mean and its standard error.
 };

@@ -1,21 +1,21 @@
 // The policy for one kernel: a state machine over launches and timings.
 //
-// A launch that matches no shape is watched, and sometimes timed. When such
-// launches have used enough GPU time, a shape is proposed for them. Once its
-// variants are loaded they race the generic kernel, and the winner stays.
+// A launch that matches no shape goes to the Watcher. When the Budget says that
+// such launches have earned it, a shape is proposed for them. Once its variants
+// are loaded, a Search races them against the generic kernel.
 
 #ifndef JITSPEC_POLICY_TUNER_H
 #define JITSPEC_POLICY_TUNER_H
 
-#include "FactChooser.h"
-#include "Profile.h"
+#include "Budget.h"
+#include "Search.h"
 
 namespace jitspec {
 
 struct TunerOptions {
   /// If false, a shape is proposed at once and its first recipe wins untimed.
   bool Timed = true;
-  std::string OnlyRecipe;
+  std::optional<Recipe> OnlyRecipe;
 };
 
 class Tuner {
@@ -47,15 +47,15 @@ public:
   void conclude();
 
   /// Takes a variant that cannot run, or is not worth running, out of its race.
-  void drop(size_t Index, uint32_t Trial, std::string Why);
+  void drop(size_t Index, uint32_t Trial, Drop Why);
 
   /// Shapes are only ever appended. An abandoned one matches no launch.
   llvm::ArrayRef<Shape> shapes() const { return Known.Shapes; }
   bool isAbandoned(size_t Index) const { return States[Index].Abandoned; }
   bool wasUsedLately(size_t Index) const;
 
-  /// Why unmatched launches are no longer of interest, or empty.
-  const std::string &closed() const { return Known.Declined; }
+  /// Why unmatched launches are no longer of interest, if they are not.
+  const std::optional<Decline> &closed() const { return Known.Declined; }
 
   /// What compiling a shape's variants took, in whichever run. Counts once.
   void charge(size_t Index, double Microseconds);
@@ -66,31 +66,19 @@ public:
 
 private:
   struct ShapeState {
-    std::vector<uint32_t> InFlight; ///< Timings not yet reported, per trial.
-    std::vector<bool> Warm; ///< Whether a trial has run in this process.
+    Search Race;
     bool Abandoned = false;
-    bool Failed = false; ///< No variant of it could be had in this run.
   };
 
-  double meanWatchedTime() const;
-  double watchedTime() const;
-  bool hasEarnedShapes(bool Last) const;
-  void addState(const Shape &S);
   void addShape(Facts F);
-  uint64_t random();
 
   const KernelInfo &Kernel;
   TunerOptions Options;
   Profile Known;
-  std::vector<ShapeState> States;
-  FactChooser Chooser;
-  unsigned ShapesMade = 0, Proposals = 0;
-  uint64_t RandomState = 1;
-
-  // The unmatched launches since the last proposal.
-  std::vector<Sample> Window;
-  std::vector<double> WindowTimes;
-  uint64_t WindowLaunches = 0;
+  std::vector<ShapeState> States; ///< By shape.
+  Watcher Watched;
+  Budget Allowance;
+  Dice Random;
 };
 
 } // namespace jitspec

@@ -58,6 +58,8 @@ Expected<Entry> makeEntry(const BitcodeImage &Image, const KeyInputs &Inputs,
     return Result.takeError();
   if (!Result->KeptAs.empty())
     addWarning(reproducer(Result->KeptAs));
+  Made.Summary.Rule = Result->Rule;
+  Made.Summary.Uses = Result->Uses;
   Made.IR = std::move(Result->IR);
   if (Inputs.Request.What == Unit::Body) {
     Made.Summary.Kind = CodeKind::Body;

@@ -38,7 +38,7 @@ static Expected<WorkerReply> serve(Supplier &Source, const BitcodeImage &Image,
   });
   if (!Got)
     return Got.takeError();
-  return WorkerReply{.Origin = Got->Origin, .Code = Got->Result.compiledCode()};
+  return WorkerReply{.From = Got->From, .Code = Got->Result.compiledCode()};
 }
 
 /// Not to the lowest priority: a launch elsewhere may wait for the same entry.
@@ -100,7 +100,7 @@ static Error serveSource(StringRef Bytes, const Settings &Config) {
   });
   if (!Got)
     return Got.takeError();
-  sendReply(WorkerReply{.Origin = Got->Origin,
+  sendReply(WorkerReply{.From = Got->From,
                         .Code = {.Bytes = encodeEntry(Got->Result)}});
   return Error::success();
 }

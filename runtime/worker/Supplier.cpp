@@ -1,7 +1,6 @@
 #include "Supplier.h"
 #include "Errors.h"
 #include "Heartbeat.h"
-#include "WorkerMessages.h"
 #include "llvm/ADT/ScopeExit.h"
 #include <deque>
 #include <unistd.h>
@@ -31,14 +30,14 @@ Expected<Supply> Supplier::supply(const std::string &Key, Maker Make) {
   std::optional<Entry> Found;
   auto IsCached = [&] { return (Found = Store.findEntry(Key)).has_value(); };
   if (IsCached())
-    return Supply{std::move(*Found), "cache"};
+    return Supply{std::move(*Found), Origin::Cache};
 
   Lease Turn(Store.writableFolder(), "entry " + Key, Patience);
   waitUntil([&] { return IsCached() || Turn.tryAcquire(); });
   // The last holder may have finished between those two.
   Store.writableFolder().refresh({RecordKind::Entry, Key});
   if (Found || IsCached())
-    return Supply{std::move(*Found), "cache"};
+    return Supply{std::move(*Found), Origin::Cache};
   Heartbeat Alive(Patience / BeatsPerPatience, [&] { Turn.renew(); });
   return fetchOrMake(Key, Make);
 }
@@ -62,7 +61,7 @@ Expected<Supply> Supplier::fetchOrMake(const std::string &Key, Maker Make) {
   });
   if (Found || (Claimed && IsRemote())) {
     keep(*Found);
-    return Supply{std::move(*Found), "remote"};
+    return Supply{std::move(*Found), Origin::Remote};
   }
   if (Config.NoCompile)
     return makeError(NotCached);
@@ -73,7 +72,7 @@ Expected<Supply> Supplier::fetchOrMake(const std::string &Key, Maker Make) {
     return Made.takeError();
   keep(*Made);
   Remote.publish(*Made);
-  return Supply{std::move(*Made), "compiled"};
+  return Supply{std::move(*Made), Origin::Compiled};
 }
 
 Expected<Entry> Supplier::makeInSlot(Maker Make) {

@@ -8,12 +8,13 @@
 
 #include "Lease.h"
 #include "RemoteCache.h"
+#include "WorkerMessages.h"
 
 namespace jitspec {
 
 struct Supply {
   Entry Result;
-  std::string Origin; ///< As in WorkerReply.
+  Origin From;
 };
 
 class Supplier {

@@ -16,7 +16,7 @@ set_target_properties(jitspec-double-driver PROPERTIES
 add_library(jitspec-double SHARED CudartCalls.cpp CudartRegistry.cpp
   CudartUnmodelled.cpp)
 target_include_directories(jitspec-double PRIVATE
-  "${PROJECT_SOURCE_DIR}/runtime/launch")
+  "${PROJECT_SOURCE_DIR}/runtime/launch/abi")
 target_link_libraries(jitspec-double PRIVATE jitspec-double-driver)
 target_link_options(jitspec-double PRIVATE LINKER:-Bsymbolic
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cudart.map")

@@ -19,7 +19,9 @@ cuda_link(library.so jitspec sm_80 INPUTS ${Library} FLAGS -shared)
 
 # libjitspec again, with the code that threads share under ThreadSanitizer.
 add_library(jitspec-runtime-tsan SHARED)
-foreach(Library IN ITEMS jitspec-launch jitspec-policy jitspec-cache)
+foreach(Library IN ITEMS jitspec-cache jitspec-client jitspec-editions jitspec-gpu
+    jitspec-graphs jitspec-launch jitspec-modules jitspec-policy jitspec-state
+    jitspec-support jitspec-tuning)
   get_target_property(Folder ${Library} SOURCE_DIR)
   get_target_property(Sources ${Library} SOURCES)
   list(TRANSFORM Sources PREPEND "${Folder}/")

@@ -24,8 +24,16 @@ set(JITSPEC_LAYERS
   "runtime/compiler: runtime/compiler/replace llvm-plugin/transforms"
   "runtime/worker: runtime/compiler runtime/cache"
 
-  "runtime/launch: runtime/cache runtime/policy cuda"
-  "runtime/api: runtime/launch"
+  "runtime/gpu: runtime/format cuda"
+  "runtime/client: runtime/cache runtime/policy"
+  "runtime/launch/abi: cuda"
+  "runtime/launch/modules: runtime/launch/abi runtime/gpu runtime/client"
+  "runtime/launch/tuning: runtime/launch/modules"
+  "runtime/launch/state: runtime/launch/tuning"
+  "runtime/launch/replace: runtime/launch/state"
+  "runtime/launch/graphs: runtime/launch/state"
+  "runtime/launch/hooks: runtime/launch/replace runtime/launch/graphs"
+  "runtime/api: runtime/launch/hooks"
 
   "wrapper: runtime/compiler/backend runtime/compiler/ptx
     runtime/compiler/toolkit")

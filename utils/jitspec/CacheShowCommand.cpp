@@ -32,6 +32,13 @@ static void print(raw_ostream &OS, const Entry &E) {
   Row("arch", Summary.GPU.str());
   Row("facts", Summary.FactsText.empty() ? "none" : Summary.FactsText);
   Row("recipe", Summary.Recipe);
+  Row("launch", describe(Summary.Rule));
+  if (const std::optional<Resources> &Uses = Summary.Uses)
+    Row("resources",
+        formatv("{0} registers, {1} bytes of stack, {2} of shared memory, {3} "
+                "spilled and {4} reloaded",
+                Uses->Registers, Uses->Stack, Uses->Shared, Uses->SpillStores,
+                Uses->SpillLoads));
   if (E.Details.Interface)
     Row("variables", join(E.Details.Interface->Kernel.Variables, ", "));
   for (const LoweredName &Name : E.Details.Names)

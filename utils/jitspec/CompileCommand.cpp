@@ -4,8 +4,8 @@
 #include "Command.h"
 #include "FactParser.h"
 #include "KernelChoice.h"
-#include "Recipes.h"
 #include "SavedKernel.h"
+#include "SearchSpace.h"
 
 using namespace llvm;
 using namespace jitspec;
@@ -60,9 +60,10 @@ static cl::opt<bool> Distinct(
 static cl::opt<std::string> FactsFile(
     "facts", cl::value_desc("file"), cl::sub(Self),
     cl::desc("Facts as JSON, in the form that `cache show --json` prints"));
-static cl::opt<std::string> RecipeName(
-    "recipe", cl::value_desc("name"), cl::sub(Self),
-    cl::desc("How to apply the facts, such as early or late+unroll"));
+static cl::opt<std::string>
+    RecipeName("recipe", cl::value_desc("name"), cl::sub(Self),
+               cl::desc("How to apply the facts, such as late+unroll; see "
+                        "`jitspec recipes`"));
 static cl::opt<AssemblerChoice> Assembler(
     "assembler", cl::sub(Self), cl::desc("What makes the cubin"),
     cl::values(clEnumValN(AssemblerChoice::Auto, "auto",
@@ -158,8 +159,12 @@ static Expected<ExitStatus> run(Session &S) {
   Override(Request.What, What);
   Override(Request.Kernel, KernelName);
   Override(Request.GPU, GPU);
-  Override(Request.Recipe, RecipeName);
   Override(S.Config.Assembler, Assembler);
+  if (RecipeName.getNumOccurrences())
+    Request.Recipe.reset();
+  if (!RecipeName.empty())
+    if (Error E = Recipe::parse(RecipeName).moveInto(Request.Recipe))
+      return E;
   if (!Request.GPU.SM)
     return usageError("give the GPU with --arch, such as --arch sm_90");
   if ((Request.What == Unit::Kernel) == Request.Kernel.empty())
@@ -179,7 +184,7 @@ static Expected<ExitStatus> run(Session &S) {
   Request.Kernel = Chosen->Kernel.Name;
   if (Error E = readFacts(*Chosen, Request.Assumed).moveInto(Request.Assumed))
     return E;
-  if (Request.Recipe.empty() && !Request.Assumed.empty() && RequestFile.empty())
+  if (!Request.Recipe && !Request.Assumed.empty() && RequestFile.empty())
     Request.Recipe = recipesFor(Chosen->Kernel, Request.Assumed).front();
   Expected<std::string> Bytes =
       compile(Client(S.Config, warn),

@@ -29,7 +29,7 @@ static std::optional<double> timeOf(const Trial &T) {
 }
 
 static std::string recipeOf(const Trial &T) {
-  return T.Recipe.empty() ? "generic" : T.Recipe;
+  return T.Recipe ? T.Recipe->str() : "generic";
 }
 
 static StringRef stateOf(const Shape &S) {
@@ -37,18 +37,19 @@ static StringRef stateOf(const Shape &S) {
 }
 
 static std::string whyDeclined(const Profile &P) {
-  return P.Declined.empty() && P.Shapes.empty()
-             ? "it has not used enough GPU time"
-             : P.Declined;
+  if (P.Declined)
+    return P.Declined->text();
+  return P.Shapes.empty() ? "it has not used enough GPU time" : "";
 }
 
 static json::Value toJson(const Profile &P, const Shape &S) {
   json::Array Trials;
   for (const Trial &T : S.Trials)
-    Trials.push_back(json::Object{{"recipe", recipeOf(T)},
-                                  {"microseconds", timeOf(T)},
-                                  {"samples", T.Times.size()},
-                                  {"dropped", T.Dropped}});
+    Trials.push_back(
+        json::Object{{"recipe", recipeOf(T)},
+                     {"microseconds", timeOf(T)},
+                     {"samples", T.Times.size()},
+                     {"dropped", T.Dropped ? T.Dropped->text() : ""}});
   json::Object Result{{"facts", factsOf(P, S)},
                       {"state", stateOf(S)},
                       {"trials", std::move(Trials)}};
@@ -89,7 +90,7 @@ static void print(raw_ostream &OS, const Profile &P, const Shape &S) {
         OS << format(" %6.2fx", *Before / *Time);
       OS << "  " << counted(T.Times.size(), "timing", "timings");
     } else {
-      OS << ' ' << (T.Dropped.empty() ? "not timed yet" : printable(T.Dropped));
+      OS << ' ' << (T.Dropped ? printable(T.Dropped->text()) : "not timed yet");
     }
     OS << '\n';
   }

@@ -29,7 +29,8 @@ static Error warmUp(const Client &Tools, const WarmPlan &Plan,
           warm(Tools, Plan, Jobs,
                [&](const PlannedCompile &Compile, const WorkerReply &Reply) {
                  ++Finished;
-                 Compiled += Reply.Origin == "compiled";
+                 Compiled +=
+                     Reply.Failure.empty() && Reply.From == Origin::Compiled;
                  if (!Reply.Failure.empty())
                    errs() << formatv("[{0}/{1}] failed {2}: {3}\n", Finished,
                                      Total, describe(Compile),
@@ -37,7 +38,7 @@ static Error warmUp(const Client &Tools, const WarmPlan &Plan,
                                  .str();
                  else if (!Quiet)
                    errs() << formatv("[{0}/{1}] {2} {3}\n", Finished, Total,
-                                     Reply.Origin, describe(Compile))
+                                     nameOf(Reply.From), describe(Compile))
                                  .str();
                }))
     return E;

@@ -97,13 +97,15 @@ DeviceTarget::~DeviceTarget() {
     Option->reset();
 }
 
-void DeviceTarget::setOption(StringRef Text) {
-  // One that is unknown here belongs to a plugin or to another target.
+Error DeviceTarget::setOption(StringRef Text) {
   auto [Name, Value] = Text.ltrim('-').split('=');
-  if (cl::Option *Option = cl::getRegisteredOptions().lookup(Name)) {
-    Option->addOccurrence(0, Name, Value);
-    Options.push_back(Option);
-  }
+  cl::Option *Option = cl::getRegisteredOptions().lookup(Name);
+  if (!Option)
+    return makeError("LLVM has no option '" + Name + "'");
+  Options.push_back(Option);
+  if (Option->addOccurrence(0, Name, Value))
+    return makeError("LLVM refuses the option '" + Text + "'");
+  return Error::success();
 }
 
 Expected<std::unique_ptr<DeviceTarget>>
@@ -114,11 +116,15 @@ DeviceTarget::create(Module &M, Arch Target, const CodegenFlags &Flags) {
     return makeError("the bitcode is for '" + M.getTargetTriple().str() +
                      "', not for an NVIDIA GPU");
   std::unique_ptr<DeviceTarget> Result(new DeviceTarget(M, Flags.OptLevel));
-  Result->setOption("enable-memcpyopt-without-libcalls");
+  if (Error E = Result->setOption("enable-memcpyopt-without-libcalls"))
+    return E;
   if (M.getDataLayout().getPointerSize(NVPTXAS::ADDRESS_SPACE_SHARED) == 4)
-    Result->setOption("nvptx-short-ptr");
+    if (Error E = Result->setOption("nvptx-short-ptr"))
+      return E;
+  // Clang took the program's, so one that is unknown here belongs to a plugin
+  // or to another target.
   for (const std::string &Arg : Flags.LlvmArgs)
-    Result->setOption(Arg);
+    consumeError(Result->setOption(Arg));
 
   TargetOptions Options;
   bool Fuses = Flags.FpContract.empty() || Flags.FpContract == "fast";

@@ -25,7 +25,8 @@ public:
   ~DeviceTarget();
 
   /// Sets one of LLVM's options, as -mllvm does, for as long as this lives.
-  void setOption(llvm::StringRef Text);
+  /// Fails if LLVM has no such option, or refuses the value.
+  llvm::Error setOption(llvm::StringRef Text);
 
   llvm::Module &module() const { return M; }
   llvm::TargetMachine &machine() const { return *Machine; }

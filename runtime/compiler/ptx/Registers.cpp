@@ -9,15 +9,6 @@ using namespace llvm;
 
 namespace jitspec {
 
-std::optional<unsigned> registersUsed(StringRef Log) {
-  unsigned Count = 0;
-  if (Log.split("Used ")
-          .second.split(" registers")
-          .first.getAsInteger(10, Count))
-    return std::nullopt;
-  return Count;
-}
-
 /// Every GPU since Volta has four files of 512 registers a lane, and hands them
 /// out in eights.
 static unsigned residentBlocks(unsigned Registers, unsigned Threads) {

@@ -9,9 +9,6 @@
 
 namespace jitspec {
 
-/// What the log of `ptxas -v` says that the kernel uses.
-std::optional<unsigned> registersUsed(llvm::StringRef Log);
-
 /// The most registers with which a multiprocessor holds markedly more blocks of
 /// that many threads than it does with \p Registers, if it can.
 std::optional<unsigned> tighterLimit(unsigned Registers, unsigned Threads);

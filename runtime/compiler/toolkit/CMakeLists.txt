@@ -4,6 +4,7 @@ jitspec_library(jitspec-toolkit
     NvJitLink.cpp
     NvrtcLibrary.cpp
     Ptxas.cpp
+    ResourceReport.cpp
     Scratch.cpp
     Toolkit.cpp
   USES jitspec-format)

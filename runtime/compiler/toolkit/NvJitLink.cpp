@@ -98,6 +98,8 @@ static std::vector<std::string> optionsFor(const AssemblyJob &Job) {
     else if (Arg != "-m64")
       Options.push_back("-Xptxas=" + Arg.str());
   }
+  if (is_contained(Job.PtxasArgs, "-v"))
+    Options.emplace_back("-verbose");
   return Options;
 }
 

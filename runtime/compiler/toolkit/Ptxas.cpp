@@ -83,8 +83,9 @@ Error PtxasRun::assemble() {
     return makeError("the CUDA toolkit at '" + Kit.Root + "' has no nvlink");
   if (Job.DeviceRuntime)
     Link.push_back(Kit.DeviceRuntime);
-  if (is_contained(Job.PtxasArgs, "-g"))
-    Link.emplace_back("-g");
+  for (const char *Option : {"-g", "-v"})
+    if (is_contained(Job.PtxasArgs, Option))
+      Link.emplace_back(Option);
   return make("out.cubin", Link);
 }
 

@@ -1,0 +1,57 @@
+// Gets compiled code: from the cache at once, or else from a worker.
+
+#ifndef JITSPEC_CLIENT_ORDER_H
+#define JITSPEC_CLIENT_ORDER_H
+
+#include "Request.h"
+#include <atomic>
+#include <memory>
+
+namespace jitspec {
+
+struct Services;
+
+class Order {
+public:
+  struct Outcome {
+    std::optional<CompiledCode> Code;
+    std::string Failure; ///< Why there is no code.
+    std::string Key;
+  };
+
+  /// \p Support must outlive the worker, but \p Image only the call.
+  static std::shared_ptr<Order> place(Services &Support,
+                                      const BitcodeImage &Image,
+                                      std::vector<CompileRequest> Requests,
+                                      bool Background);
+
+  /// Whether so many workers run that background work should wait.
+  static bool isCongested(const Services &Support);
+
+  Order(Services &Support, std::vector<CompileRequest> Requests)
+      : Support(Support), Requests(std::move(Requests)) {}
+
+  const CompileRequest &request(size_t Index) const { return Requests[Index]; }
+  bool isDone() const { return Done.load(std::memory_order_acquire); }
+
+  /// One outcome per request.
+  std::vector<Outcome> &wait() {
+    Done.wait(false, std::memory_order_acquire);
+    return Outcomes;
+  }
+
+private:
+  void lookUp(KeyInputs Inputs, Outcome &Result) const;
+  void receive(llvm::StringRef Replies, const std::string &Failure);
+  void log(size_t Index, bool Compiled) const;
+
+  Services &Support;
+  std::vector<CompileRequest> Requests;
+  std::vector<Outcome> Outcomes;
+  std::vector<size_t> Misses;
+  std::atomic<bool> Done = false;
+};
+
+} // namespace jitspec
+
+#endif

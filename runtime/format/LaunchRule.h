@@ -1,0 +1,47 @@
+// How compiled code must be launched to do the work of the program's launch.
+// The compiler decides it, and it is stored with the code: nothing else works
+// it out.
+
+#ifndef JITSPEC_FORMAT_LAUNCHRULE_H
+#define JITSPEC_FORMAT_LAUNCHRULE_H
+
+#include "Recipe.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace jitspec {
+
+struct LaunchRule {
+  /// Along each axis, how many of the program's blocks one block stands for. 0
+  /// means one, so that the default rule leaves the launch as it is.
+  Extent MergedBlocks;
+
+  bool changesLaunch() const { return !MergedBlocks.empty(); }
+
+  /// The grid to launch in place of the program's.
+  Extent grid(const Extent &Program) const {
+    auto Divide = [](uint32_t Size, uint32_t By) {
+      return By ? llvm::divideCeil(Size, By) : Size;
+    };
+    return {Divide(Program.X, MergedBlocks.X),
+            Divide(Program.Y, MergedBlocks.Y),
+            Divide(Program.Z, MergedBlocks.Z)};
+  }
+
+  /// Version 1 of entries and saved kernels stores no rule. This is the one
+  /// that their code was compiled for, and it must never change.
+  static LaunchRule ofVersion1(const std::optional<Recipe> &How,
+                               const Facts &F);
+
+  bool operator==(const LaunchRule &) const = default;
+};
+
+/// For people: "grid / 2,1,1", or nothing for the default rule.
+std::string describe(const LaunchRule &Rule);
+
+template <class IO> void mapRecord(IO &Map, LaunchRule &R) {
+  Map("merged_blocks", R.MergedBlocks);
+}
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,34 @@
+// The version of everything that jitspec stores or sends. Every earlier version
+// stays readable. A format needs a new one only if an older reader, which skips
+// the members that it does not know, would go wrong. docs/formats.md has each.
+
+#ifndef JITSPEC_FORMAT_VERSIONS_H
+#define JITSPEC_FORMAT_VERSIONS_H
+
+#include "Sealed.h"
+
+namespace jitspec {
+
+constexpr SealedFormat ImageFormat{"JSPECBIT", 1, "bitcode image"};
+
+// From version 2, whatever holds code also holds its launch rule.
+constexpr SealedFormat EntryFormat{"JSPENTRY", 2, "cache entry"};
+constexpr SealedFormat SavedKernelFormat{"JSPKERNL", 2, "saved kernel"};
+constexpr SealedFormat JobFormat{"JSPECJOB", 2, "worker job"};
+constexpr SealedFormat ReplyFormat{"JSPECREP", 2, "worker reply"};
+
+constexpr SealedFormat ToolJobFormat{"JSPTOOLJ", 1, "worker job"};
+constexpr SealedFormat SourceRequestFormat{"JSPSOURC", 1, "source request"};
+constexpr SealedFormat BundleOpeningFormat{"JSPBUNDL", 1, "jitspec bundle"};
+constexpr SealedFormat BundleClosingFormat{"JSPBNEND", 1, "end of a bundle"};
+
+constexpr SealedFormat StoredProfileFormat{"JSPPROFL", 1, "stored profile"};
+/// Of the JSON in it. From version 2, a reason is a name and not a sentence.
+constexpr uint32_t ProfileVersion = 2;
+
+/// The buildID() of each release, the newest first.
+constexpr llvm::StringLiteral ReleasedBuilds[] = {"0.1.0-b73110f913bb3421"};
+
+} // namespace jitspec
+
+#endif

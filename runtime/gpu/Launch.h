@@ -1,0 +1,31 @@
+// One launch, whichever call asked for it.
+
+#ifndef JITSPEC_GPU_LAUNCH_H
+#define JITSPEC_GPU_LAUNCH_H
+
+#include "Facts.h"
+#include <cuda.h>
+
+namespace jitspec {
+
+struct Launch {
+  Extent Grid, Block;
+  void **Args = nullptr;
+  size_t SharedBytes = 0;
+  CUstream Stream = nullptr;
+  llvm::ArrayRef<CUlaunchAttribute> Attributes;
+  /// A graph node runs again and again unguarded, so only facts about its own
+  /// arguments and geometry can hold for it.
+  bool InGraph = false;
+
+  uint64_t threads() const { return uint64_t(Block.X) * Block.Y * Block.Z; }
+  uint64_t blocks() const { return uint64_t(Grid.X) * Grid.Y * Grid.Z; }
+
+  uint64_t read(const Field &F) const {
+    return readField(Args, F.Param, F.Offset, F.Size);
+  }
+};
+
+} // namespace jitspec
+
+#endif

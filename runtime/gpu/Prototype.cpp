@@ -1,0 +1,35 @@
+#include "Prototype.h"
+
+namespace jitspec {
+
+void Prototype::load(CUfunction Generic, int SMs) {
+  Function = Generic;
+  Multiprocessors = SMs;
+  driver().FuncLoad(Function);
+  driver().FuncGetAttribute(&MaxThreads,
+                            CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Function);
+}
+
+bool Prototype::copyTo(CUfunction Other, AttributeSetter Set) const {
+  const Driver &D = driver();
+  for (CUfunction_attribute Name :
+       {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+        CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+        CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH}) {
+    int Wanted = 0, Present = 0;
+    if (D.FuncGetAttribute(&Wanted, Name, Function) == CUDA_SUCCESS &&
+        D.FuncGetAttribute(&Present, Name, Other) == CUDA_SUCCESS &&
+        Wanted != Present &&
+        !(Set ? Set(Name, Wanted)
+              : D.FuncSetAttribute(Other, Name, Wanted) == CUDA_SUCCESS))
+      return false;
+  }
+  return Other == Function || Epoch == 1 ||
+         D.FuncSetCacheConfig(Other, CacheConfig) == CUDA_SUCCESS;
+}
+
+} // namespace jitspec

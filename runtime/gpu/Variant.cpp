@@ -1,0 +1,104 @@
+#include "Variant.h"
+#include "AddressTable.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
+                                                 CompiledCode Code,
+                                                 const std::string &Kernel,
+                                                 ArrayRef<uint64_t> Addresses,
+                                                 std::string Key) {
+  if (Error E = bindAddresses(Code, Addresses))
+    return E;
+  const Driver &D = driver();
+  auto V = std::make_unique<Variant>(Original, nullptr);
+  V->Key = std::move(Key);
+  V->Rule = Code.Rule;
+  CUresult Result = D.ModuleLoadData(&V->Module, Code.Bytes.c_str());
+  if (Result == CUDA_SUCCESS)
+    Result = D.ModuleGetFunction(&V->Function, V->Module, Kernel.c_str());
+  // Were it left to the first launch, that launch could wait for ever.
+  if (Result == CUDA_SUCCESS)
+    Result = D.FuncLoad(V->Function);
+  if (Result == CUDA_SUCCESS)
+    return V;
+  V->unload();
+  return checkDriver(Result, "loading a variant");
+}
+
+bool Variant::outgrowsStack() const {
+  auto FrameOf = [](CUfunction F) {
+    int Bytes = 0;
+    driver().FuncGetAttribute(&Bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, F);
+    return static_cast<size_t>(Bytes);
+  };
+  size_t Limit = 0;
+  driver().CtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
+  return FrameOf(Function) > std::max(Limit, FrameOf(Original.Function));
+}
+
+void Variant::unload() {
+  if (Module)
+    driver().ModuleUnload(std::exchange(Module, nullptr));
+}
+
+static bool isCooperative(const Launch &L) {
+  return any_of(L.Attributes, [](const CUlaunchAttribute &A) {
+    return A.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE && A.value.cooperative;
+  });
+}
+
+/// Blocks that wait for each other must all fit at once if the original's do,
+/// although a variant may use more registers.
+bool Variant::staysResident(const Launch &L) {
+  uint64_t Key = L.SharedBytes << 11 | L.threads(), Known = Occupancy;
+  if (Known >> 16 != Key) {
+    Known = Key;
+    for (CUfunction F : {Original.Function, Function}) {
+      int Blocks = 0;
+      driver().OccupancyMaxActiveBlocks(
+          &Blocks, F, static_cast<int>(L.threads()), L.SharedBytes);
+      Known = Known << 8 | std::min(Blocks, 255);
+    }
+    Occupancy = Known;
+  }
+  uint64_t Theirs = Known >> 8 & 255, Ours = Known & 255;
+  if (L.blocks() > Theirs * Original.Multiprocessors)
+    return !isCooperative(L);
+  // The launch may have only a part of the GPU, as in a green context.
+  return Ours >= std::min(Theirs, L.blocks());
+}
+
+bool Variant::accepts(const Launch &L) {
+  if (!Original.allows(L) || (Rule.changesLaunch() && !L.Attributes.empty()))
+    return false;
+  if (uint32_t Wanted = Original.Epoch; Epoch != Wanted) {
+    if (!Original.copyTo(Function))
+      return false;
+    Occupancy = 0;
+    Epoch = Wanted;
+  }
+  return !(Original.MayWait || isCooperative(L)) || staysResident(L);
+}
+
+bool Variant::launch(const Launch &L) {
+  if (!accepts(L))
+    return false;
+  Extent Grid = grid(L);
+  CUlaunchConfig Config{Grid.X,
+                        Grid.Y,
+                        Grid.Z,
+                        L.Block.X,
+                        L.Block.Y,
+                        L.Block.Z,
+                        static_cast<unsigned>(L.SharedBytes),
+                        L.Stream,
+                        const_cast<CUlaunchAttribute *>(L.Attributes.data()),
+                        static_cast<unsigned>(L.Attributes.size())};
+  return driver().LaunchKernelEx(&Config, Function, L.Args, nullptr) ==
+         CUDA_SUCCESS;
+}
+
+} // namespace jitspec

@@ -1,0 +1,5 @@
+jitspec_library(jitspec-graphs
+  SOURCES
+    GraphTable.cpp
+    TunedGraph.cpp
+  USES jitspec-state)

@@ -1,0 +1,37 @@
+// The program's instantiated graphs that are being tuned; see TunedGraph.h.
+
+#ifndef JITSPEC_LAUNCH_GRAPHTABLE_H
+#define JITSPEC_LAUNCH_GRAPHTABLE_H
+
+#include "Context.h"
+
+namespace jitspec {
+
+class TunedGraph;
+
+class GraphTable {
+public:
+  /// \p Exec has just been made from \p Graph, and the program has yet to see
+  /// it.
+  void start(Context &Where, CUgraphExec Exec, CUgraph Graph, uint64_t Flags);
+  /// The program is about to change \p Exec.
+  void stop(CUgraphExec Exec);
+  /// The program is about to destroy \p Exec, or has done so unseen.
+  void forget(CUgraphExec Exec);
+
+  /// Returns true if it has run the graph's work, so that \p Exec must not be
+  /// launched.
+  bool launch(Context &Where, CUgraphExec Exec, StreamRecord &Record,
+              CurrentStream &Stream);
+
+private:
+  std::shared_ptr<TunedGraph> find(CUgraphExec Exec, bool Remove);
+
+  std::mutex Mutex;
+  llvm::DenseMap<CUgraphExec, std::shared_ptr<TunedGraph>> Graphs;
+  std::atomic<size_t> Size = 0; ///< Spares steady launches the lock.
+};
+
+} // namespace jitspec
+
+#endif

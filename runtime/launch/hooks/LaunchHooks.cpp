@@ -1,0 +1,116 @@
+// The path of a launch: follow a decided route, or else ask the specializer.
+
+#include "Roots.h"
+#include "Translate.h"
+
+using namespace jitspec;
+
+/// A launch that may be timed, or may be the first of a new variant.
+template <class Fn>
+static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
+                                   const Launch &L, CurrentStream &Stream,
+                                   Fn LaunchGeneric) {
+  using Outcome = Specializer::Outcome;
+  Specializer::Plan P = Tuning.plan(L); // May load, so it precedes the work.
+  LoadGate::Work Busy(V.context().Gate, V.stream(L.Stream), Stream);
+  bool Measured = P.Watch && P.Watch->start(L.Stream);
+  if (P.Code && P.Code->launch(L)) {
+    Measured = Measured && P.Watch->stop(L.Stream);
+    Tuning.complete(P, Measured ? Outcome::Ran : Outcome::Failed);
+    return cudaSuccess;
+  }
+  cudaError_t Result = LaunchGeneric();
+  Tuning.complete(P,
+                  Result == cudaSuccess ? Outcome::Refused : Outcome::Failed);
+  return Result;
+}
+
+/// Runs a variant if there is one for this launch. \p Tuning may be null.
+template <class Fn>
+static cudaError_t dispatch(Specializer *Tuning, ThreadState::View &V,
+                            const Launch &L, CurrentStream &Stream,
+                            Fn LaunchGeneric) {
+  // A variant is never captured: the node could be edited behind its guard.
+  std::optional<Variant *> Decided = Tuning ? Tuning->decision(L) : nullptr;
+  if (!Decided && !Stream.isCapturing())
+    return launchUndecided(*Tuning, V, L, Stream, LaunchGeneric);
+  LoadGate::Work Busy(V.context().Gate, V.stream(L.Stream), Stream);
+  Variant *Code = Decided.value_or(nullptr);
+  if (Code && !Stream.isCapturing() && Code->launch(L))
+    return cudaSuccess;
+  return LaunchGeneric();
+}
+
+/// \p Real makes the program's own call, with the kernel that it is given.
+template <class Fn>
+static cudaError_t launch(const Cudart &Runtime, const void *Handle,
+                          const Launch &L, Fn Real) {
+  ThreadState::View *V = enterContext(Runtime);
+  if (!V)
+    return Real(Handle);
+  KernelInstance *Kernel = V->kernel(Runtime, Handle, &L);
+  CurrentStream Stream(L.Stream);
+  const void *Generic = Kernel ? Kernel->original().Handle : Handle;
+  Specializer *Tuning = nullptr;
+  std::shared_ptr<EditionSource::Choice> Other;
+  if (Kernel && (L.Args || !Kernel->takesArguments())) {
+    if (EditionSource *All = Kernel->editions())
+      if (llvm::Error E = All->select(&L, &Stream).moveInto(Other))
+        return Real(Kernel->refuse(std::move(E)));
+    const Dispatch &Target = Other ? Other->dispatch() : Kernel->original();
+    Tuning = Target.specializer();
+    Generic = Target.Handle;
+  }
+  if (Other && Stream.isCapturing())
+    Other->pin();
+  cudaError_t Result =
+      dispatch(Tuning, *V, L, Stream, [&] { return Real(Generic); });
+  if (Other)
+    Other->noteLaunch(V->stream(L.Stream));
+  return Result;
+}
+
+JITSPEC_HOOK(cudaLaunchKernel, const void *Kernel, dim3 Grid, dim3 Block,
+             void **Args, size_t Shared, cudaStream_t Stream) {
+  Launch L{toExtent(Grid), toExtent(Block), Args, Shared,
+           resolveStream(Stream, C.PerThread)};
+  return launch(C.Runtime, Kernel, L, [&](const void *Generic) {
+    return C.Real(Generic, Grid, Block, Args, Shared, Stream);
+  });
+}
+
+JITSPEC_HOOK(cudaLaunchCooperativeKernel, const void *Kernel, dim3 Grid,
+             dim3 Block, void **Args, size_t Shared, cudaStream_t Stream) {
+  CUlaunchAttribute Cooperative{CU_LAUNCH_ATTRIBUTE_COOPERATIVE};
+  Cooperative.value.cooperative = 1;
+  Launch L{toExtent(Grid),
+           toExtent(Block),
+           Args,
+           Shared,
+           resolveStream(Stream, C.PerThread),
+           Cooperative};
+  return launch(C.Runtime, Kernel, L, [&](const void *Generic) {
+    return C.Real(Generic, Grid, Block, Args, Shared, Stream);
+  });
+}
+
+static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&
+                  int(cudaLaunchAttributeCooperative) ==
+                      CU_LAUNCH_ATTRIBUTE_COOPERATIVE,
+              "launch attributes are passed to the driver as they are");
+
+JITSPEC_HOOK(cudaLaunchKernelExC, const cudaLaunchConfig_t *Config,
+             const void *Kernel, void **Args) {
+  if (!Config || (Config->numAttrs && !Config->attrs))
+    return C.Real(Config, Kernel, Args);
+  Launch L{
+      toExtent(Config->gridDim),
+      toExtent(Config->blockDim),
+      Args,
+      Config->dynamicSmemBytes,
+      resolveStream(Config->stream, C.PerThread),
+      {reinterpret_cast<CUlaunchAttribute *>(Config->attrs), Config->numAttrs}};
+  return launch(C.Runtime, Kernel, L, [&](const void *Generic) {
+    return C.Real(Config, Generic, Args);
+  });
+}

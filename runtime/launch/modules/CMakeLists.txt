@@ -1,0 +1,9 @@
+jitspec_library(jitspec-modules
+  SOURCES
+    Constants.cpp
+    ForeignCode.cpp
+    Home.cpp
+    Module.cpp
+    Registry.cpp
+    StandIn.cpp
+  USES jitspec-client jitspec-gpu jitspec-hook-abi)

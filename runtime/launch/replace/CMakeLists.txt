@@ -1,0 +1,7 @@
+jitspec_library(jitspec-editions
+  SOURCES
+    Edition.cpp
+    Editions.cpp
+    Replacements.cpp
+    SuppliedCode.cpp
+  USES jitspec-state)

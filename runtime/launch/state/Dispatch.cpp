@@ -1,0 +1,43 @@
+#include "Dispatch.h"
+#include "Context.h"
+#include "Home.h"
+
+namespace jitspec {
+
+bool Dispatch::load() {
+  CUfunction Function = nullptr;
+  if (Runtime.GetFuncBySymbol(&Function, Handle) != cudaSuccess)
+    return false;
+  Loaded.load(Function, Where.Multiprocessors);
+  return true;
+}
+
+void Dispatch::specialize(Home &Origin, KernelInfo Kernel,
+                          CompileRequest Generic,
+                          std::vector<uint64_t> Addresses) {
+  assert(Loaded.Function && !Tuning && Generic.isGeneric());
+  Loaded.DeclaredThreads = Kernel.DeclaredThreads;
+  Tuning = std::make_shared<Specializer>(
+      Specializer::Subject{*Origin.bitcode(), Origin.constants(),
+                           std::move(Kernel), Loaded, std::move(Generic),
+                           std::move(Addresses), Where.DeviceName},
+      Specializer::Collaborators{Where.Support, Where.Gate, Where.Stopwatches,
+                                 Where.Polled});
+}
+
+bool Dispatch::setAttribute(CUfunction_attribute Name, int Value) const {
+  // A value set through the driver rules launches from then on, whatever cudart
+  // is told, and cudaFuncGetAttributes does not show it.
+  if (Runtime.Size <= offsetof(Cudart, FuncSetAttribute))
+    return driver().FuncSetAttribute(Loaded.Function, Name, Value) ==
+           CUDA_SUCCESS;
+  bool HadError = Runtime.PeekAtLastError() != cudaSuccess;
+  if (Runtime.FuncSetAttribute(Handle, static_cast<cudaFuncAttribute>(Name),
+                               Value) == cudaSuccess)
+    return true;
+  if (!HadError)
+    Runtime.GetLastError();
+  return false;
+}
+
+} // namespace jitspec

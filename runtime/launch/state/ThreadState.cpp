@@ -1,0 +1,96 @@
+#include "ThreadState.h"
+#include "Process.h"
+#include "Services.h"
+#include <pthread.h>
+
+using namespace llvm;
+
+namespace jitspec {
+
+static constexpr uint32_t LaunchesPerFlush = 1024;
+static constexpr size_t MaxRemembered = 1 << 14, MaxStreams = 256;
+
+// A plain pointer: exit() destroys thread_local objects before its handlers
+// run.
+[[gnu::tls_model("initial-exec")]] static thread_local ThreadState *Mine;
+
+ThreadState &ThreadState::get() {
+  if (Mine)
+    return *Mine;
+  static const pthread_key_t Key = [] {
+    pthread_key_t New = 0;
+    pthread_key_create(&New,
+                       [](void *) { delete std::exchange(Mine, nullptr); });
+    return New;
+  }();
+  Mine = new ThreadState;
+  pthread_setspecific(Key, Mine);
+  return *Mine;
+}
+
+ThreadState::View *ThreadState::enter(Process &State, Services &Support,
+                                      const Cudart &Runtime) {
+  if (Support.Config.Mode == Policy::Off)
+    return nullptr;
+  ThreadState &T = get();
+  if (uint64_t Now = State.Modules.generation(); T.Generation != Now) {
+    T.Views.clear();
+    T.Generation = Now;
+  }
+  if (std::optional<uint64_t> ID = currentContextID())
+    for (const std::unique_ptr<View> &V : T.Views)
+      if (V->context().ID == *ID)
+        return V.get();
+  std::shared_ptr<Context> Entered = State.enterContext(Runtime, Support);
+  if (!Entered)
+    return nullptr;
+  erase_if(T.Views, [&](auto &V) { return &V->context() == Entered.get(); });
+  return T.Views.emplace_back(std::make_unique<View>(std::move(Entered))).get();
+}
+
+void ThreadState::flush() {
+  if (Mine)
+    for (const std::unique_ptr<View> &V : Mine->Views)
+      V->flush();
+}
+
+KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
+                                          const void *Handle, const Launch *L) {
+  std::pair Key(Runtime.identity(), Handle);
+  auto Found = Kernels.find(Key);
+  if (Found == Kernels.end()) {
+    // The handles of code that the program loads itself can come and go.
+    if (Kernels.size() >= MaxRemembered) {
+      flush();
+      Kernels.clear();
+    }
+    Found =
+        Kernels.try_emplace(Key, Use{Shared->kernel(Runtime, Handle)}).first;
+    if (Found->second.Kernel)
+      Found->second.Kernel->prepare(L);
+  }
+  Use &U = Found->second;
+  // The first at once: a thread may still be alive, and silent, at exit.
+  if (L && U.Kernel &&
+      (++U.Launches == LaunchesPerFlush || !std::exchange(U.Reported, true)))
+    U.Kernel->addLaunches(std::exchange(U.Launches, 0));
+  return U.Kernel.get();
+}
+
+StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
+  if (Streams.size() >= MaxStreams)
+    Streams.clear();
+  std::shared_ptr<StreamRecord> &Slot = Streams[Stream];
+  if (!Slot || Slot->Stream != Stream)
+    Slot = Shared->Streams.add(Stream);
+  LastStream = Slot.get();
+  return *Slot;
+}
+
+void ThreadState::View::flush() {
+  for (auto &[Key, U] : Kernels)
+    if (U.Launches)
+      U.Kernel->addLaunches(std::exchange(U.Launches, 0));
+}
+
+} // namespace jitspec

@@ -1,0 +1,69 @@
+// Each thread's own copy of what it has looked up, so that a steady launch
+// takes no lock and writes to no shared memory.
+
+#ifndef JITSPEC_LAUNCH_THREADSTATE_H
+#define JITSPEC_LAUNCH_THREADSTATE_H
+
+#include "Context.h"
+
+namespace jitspec {
+
+class Process;
+
+class ThreadState {
+public:
+  /// A thread's view of one context.
+  class View {
+  public:
+    explicit View(std::shared_ptr<Context> Shared)
+        : Shared(std::move(Shared)) {}
+    ~View() { flush(); }
+
+    Context &context() const { return *Shared; }
+
+    /// The prepared instance, or null if \p Handle is not a kernel of ours.
+    /// \p L is the launch that it is wanted for, if any.
+    KernelInstance *kernel(const Cudart &Runtime, const void *Handle,
+                           const Launch *L = nullptr);
+    StreamRecord &stream(CUstream Stream) {
+      return LastStream && LastStream->Stream.load(std::memory_order_relaxed) ==
+                               Stream
+                 ? *LastStream
+                 : otherStream(Stream);
+    }
+
+    /// Hands the launch counts to the kernels.
+    void flush();
+
+  private:
+    struct Use {
+      std::shared_ptr<KernelInstance> Kernel;
+      uint32_t Launches = 0;
+      bool Reported = false;
+    };
+    StreamRecord &otherStream(CUstream Stream);
+
+    std::shared_ptr<Context> Shared;
+    llvm::DenseMap<std::pair<const void *, const void *>, Use> Kernels;
+    llvm::DenseMap<CUstream, std::shared_ptr<StreamRecord>> Streams;
+    StreamRecord *LastStream = nullptr;
+  };
+
+  /// The view of the current context, valid until the thread's next hook. Null
+  /// if the call should go straight to cudart: the policy is off, or there is
+  /// no context to be had.
+  static View *enter(Process &State, Services &Support, const Cudart &Runtime);
+
+  /// Hands the calling thread's launch counts to the kernels.
+  static void flush();
+
+private:
+  static ThreadState &get();
+
+  uint64_t Generation = 0;
+  std::vector<std::unique_ptr<View>> Views;
+};
+
+} // namespace jitspec
+
+#endif

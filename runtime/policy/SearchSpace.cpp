@@ -1,0 +1,55 @@
+// Each recipe that is timed costs a compile and some launches, so only those
+// are offered that can change the code and have a chance to win. The first,
+// which is used untimed, is the one that loses least often: left to itself,
+// ptxas saves registers for an occupancy that the launch may not even reach.
+
+#include "SearchSpace.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// Merging pays only while enough blocks remain to fill a large GPU. Factors
+/// above four have not been seen to win.
+static bool isWorthMerging(const KernelInfo &Kernel, const Facts &F,
+                           unsigned Factor) {
+  constexpr uint64_t FewestBlocks = 512;
+  constexpr unsigned MaxCode = 2000;
+  uint64_t Blocks = uint64_t{std::max(F.Grid.X, 1U)} * std::max(F.Grid.Y, 1U) *
+                    std::max(F.Grid.Z, 1U);
+  return Blocks >= FewestBlocks * Factor &&
+         Kernel.Instructions <= MaxCode / Factor;
+}
+
+std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F) {
+  // Smaller kernels hardly need the 32 registers that cost no occupancy.
+  constexpr unsigned ManyInstructions = 150, MostRecipes = 5;
+  std::vector<Recipe> Recipes{Recipe{.Roomy = 1}.fittedTo(Kernel, F)};
+  auto Offer = [&](const Recipe &R) {
+    bool Applies = R.fittedTo(Kernel, F) == R;
+    if (Applies && Recipes.size() < MostRecipes)
+      Recipes.push_back(R);
+    return Applies;
+  };
+
+  Recipe Base = Recipes.front(), Shifted = Base;
+  Shifted.Shifts = 1;
+  if (Offer(Shifted))
+    Base = Shifted;
+  if (Kernel.Instructions >= ManyInstructions)
+    Offer({.Tighten = 1});
+  Recipe Unrolled = Base;
+  Unrolled.Unroll = Unrolled.Partial = 1;
+  Offer(Unrolled);
+  for (uint8_t Factor : {2, 4}) {
+    Recipe Merged = Base;
+    Merged.Merge = Factor;
+    if (isWorthMerging(Kernel, F, Factor))
+      Offer(Merged);
+  }
+  if (Kernel.HasLoops)
+    Offer({.Late = 1});
+  return Recipes;
+}
+
+} // namespace jitspec

@@ -1,0 +1,48 @@
+// Watches the launches of a kernel that match no shape: their values, how many
+// there are and how long they take. All times are in microseconds.
+
+#ifndef JITSPEC_POLICY_WATCHER_H
+#define JITSPEC_POLICY_WATCHER_H
+
+#include "Dice.h"
+#include "FactChooser.h"
+
+namespace jitspec {
+
+class Watcher {
+public:
+  /// Without \p Timed, no launch is timed and no value waits to be repeated.
+  Watcher(const KernelInfo &Kernel, bool Timed)
+      : Chooser(Kernel, /*Patient=*/Timed), Timed(Timed) {}
+
+  /// Returns whether to time this launch.
+  bool watch(const Sample &S, Dice &Random);
+  void addTime(double Microseconds);
+  /// Forgets the launches so far, but not what their values have taught.
+  void restart();
+
+  uint64_t launches() const { return Launches; }
+  llvm::ArrayRef<double> times() const { return Times; }
+  /// The lower median: the first launches of a program can be far too slow.
+  double typicalTime() const;
+  double totalTime() const;
+
+  /// The sets of facts that cover the launches, less those that few launches
+  /// have. Values are told apart only if that gives at most \p Room sets.
+  std::vector<Facts> commonFacts(size_t Room) const;
+
+  FactChooser Chooser;
+
+private:
+  double meanTime() const;
+  std::map<Facts, size_t> group(bool Split) const;
+
+  const bool Timed;
+  std::vector<Sample> Window; ///< A fair sample of the launches.
+  std::vector<double> Times;
+  uint64_t Launches = 0;
+};
+
+} // namespace jitspec
+
+#endif
