@@ -22,11 +22,11 @@ add_custom_target(jitspec-test-tools)
 
 # jitspec_unittest(<name> [USES <target>...])
 #
-# Builds the folder's *Test.cpp files as the target <name>Tests. It links
-# LLVMSupport, or all of LLVM if USES names LLVM.
+# Builds the *Test.cpp files in and below the folder as the target <name>Tests.
+# It links LLVMSupport, or all of LLVM if USES names LLVM.
 function(jitspec_unittest Name)
   cmake_parse_arguments(PARSE_ARGV 1 Arg "" "" "USES")
-  file(GLOB Sources CONFIGURE_DEPENDS *Test.cpp)
+  file(GLOB_RECURSE Sources CONFIGURE_DEPENDS *Test.cpp)
   if(NOT "LLVM" IN_LIST Arg_USES)
     list(APPEND Arg_USES LLVMSupport LLVMDemangle)
   endif()

@@ -1,1 +1,2 @@
 jitspec_unittest(Compiler USES jitspec-cache jitspec-compiler LLVM)
+target_include_directories(CompilerTests PRIVATE .)

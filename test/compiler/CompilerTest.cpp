@@ -77,7 +77,6 @@ TEST(Compiler, FactsMustFitTheKernel) {
   EXPECT_THAT(With({.Grid = {1, 65536, 1}}), failsWith("no GPU runs a grid"));
   EXPECT_THAT(With({.Constants = {{"count"}}}), failsWith("cannot be a fact"));
   EXPECT_THAT(With({.Distinct = true}), failsWith("cannot be a fact"));
-  EXPECT_THAT(Test.ptx({.Recipe = "late+x"}), failsWith("unknown recipe 'x'"));
 }
 
 TEST(Compiler, AssemblerFlagsAreKept) {
@@ -124,7 +123,8 @@ TEST(Compiler, AKernelThatManagesItsRegistersGetsNoLimit) {
       call void asm sideeffect "setmaxnreg.inc.sync.aligned.u32 232;", ""()
       ret void
     })");
-  EXPECT_THAT(Test.ptx({.Assumed = {.Block = {384, 1, 1}}, .Recipe = "roomy"}),
+  EXPECT_THAT(Test.ptx({.Assumed = {.Block = {384, 1, 1}},
+                        .Recipe = Recipe{.Roomy = 1}}),
               AllOf(HasSubstr("setmaxnreg"), Not(HasSubstr(".maxntid"))));
 }
 

@@ -13,16 +13,20 @@ add_executable(jitspec-fuzz
   ${Runtime}/compiler/ptx/PtxText.cpp
   ${Runtime}/compiler/replace/SharedVariables.cpp
   ${Runtime}/format/Arch.cpp
+  ${Runtime}/format/CheckFacts.cpp
   ${Runtime}/format/Cubin.cpp
   ${Runtime}/format/Facts.cpp
   ${Runtime}/format/Fatbinary.cpp
   ${Runtime}/format/Json.cpp
+  ${Runtime}/format/LaunchRule.cpp
   ${Runtime}/format/Manifest.cpp
+  ${Runtime}/format/Recipe.cpp
   ${Runtime}/format/Sealed.cpp
   ${Runtime}/format/Settings.cpp
   ${Runtime}/format/ToolJob.cpp
   ${Runtime}/format/WorkerMessages.cpp
   ${Runtime}/policy/Profile.cpp
+  ${Runtime}/policy/ProfileUpgrade.cpp
   ${Runtime}/worker/RemoteAddress.cpp)
 set(Sanitize -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 # Optimizing all those checks would take longer than the runs in the tests.

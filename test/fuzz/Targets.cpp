@@ -149,11 +149,12 @@ std::vector<FuzzTarget> fuzzTargets() {
   std::string Cubin(reinterpret_cast<char *>(&Header), sizeof(Header));
   KernelInfo Kernel{.Name = "k",
                     .Hash = "h",
-                    .ParamSizes = {8, 4},
+                    .ParamSizes = {8, 4, 8},
                     .Fields = {{0, 0, 8, FieldKind::Pointer},
-                               {1, 0, 4, FieldKind::Float, {Role::Branch}, 9}},
+                               {1, 0, 4, FieldKind::Float, {Role::Branch}, 9},
+                               {2, 0, 8, FieldKind::Pointer}},
                     .Variables = {"v"},
-                    .Touched = {.Written = {0}}};
+                    .Touched = {{0}, {2}}};
   VariableInfo Variable{
       .Name = "v", .Size = 2, .Foldable = true, .Initial = {"x"}};
   Facts Assumed{{{0, 0, 8, 15, 0}, {1, 0, 4, UINT32_MAX, 7}},
@@ -161,7 +162,7 @@ std::vector<FuzzTarget> fuzzTargets() {
                 {},
                 {{"v", {"xy"}}},
                 true};
-  CompileRequest Request{Unit::Kernel, "k", {90}, Assumed, "early"};
+  CompileRequest Request{Unit::Kernel, "k", {90}, Assumed, Recipe{.Merge = 2}};
   std::string Bitcode = BitcodeImage::write(
       {{.Target = {80}, .Variables = {Variable}}, {Kernel, {.Name = "other"}}},
       "zstd");
@@ -175,7 +176,10 @@ std::vector<FuzzTarget> fuzzTargets() {
                        {90},           {"-DN=1"}, {{"h", {"int a;"}}},
                        {"k<1>"}};
   Profile Learned{.Kernel = "k",
-                  .Shapes = {{Assumed, {{"", {1.5}}, {"early"}}, 1}}};
+                  .Shapes = {{Assumed,
+                              {{std::nullopt, {1.5}},
+                               {Recipe(), {}, Drop{DropReason::Slower}}},
+                              1}}};
 
   return {
       {"fatbinary",
@@ -197,12 +201,14 @@ std::vector<FuzzTarget> fuzzTargets() {
       {"messages",
        messages,
        {writeJob({{Request}, true, "image"}),
-        writeReply({"no", "cache", {"warning"}, {CodeKind::PTX, "code", 5}}),
+        writeReply(
+            {"no", Origin::Cache, {"warning"}, {CodeKind::PTX, "code", 5}}),
         writeToolJob({Task::Source, "body", {"/folder"}}),
         writeSourceRequest(Source)}},
       {"profile",
        roundTrip<readProfile, writeProfile>,
-       {writeProfile(Learned)}},
+       {writeProfile(Learned),
+        R"({"version":1,"declined":"no","shapes":[{"trials":[{},{"recipe":"late+tight","dropped":"slower"}]}]})"}},
       {"ptx",
        ptx,
        {".version 8.8\n.target sm_80 // a\n.extern .const .b8 c[8];\n"
@@ -211,7 +217,8 @@ std::vector<FuzzTarget> fuzzTargets() {
         "@p st.global.u32 [g], 1; ld.const.u32 b, [c+4]; ret; }"}},
       {"settings",
        settings,
-       {"1.5GiB", "always", "sm_90a", "redis://u:p%40@[::1]:1/2"}},
+       {"1.5GiB", "always", "late+merge4", "sm_90a",
+        "redis://u:p%40@[::1]:1/2"}},
   };
 }
 

@@ -41,7 +41,7 @@ foreach(Build IN ITEMS stock native older)
   foreach(Name IN ITEMS
       aliasing barrier-exchange big-shared-memory changing-arguments
       constant-rewrite contexts cooperative device-globals device-library
-      fork-and-reset function-pointers graph-edit graphs green-context
+      fork-and-reset function-pointers graph-edit graphs green-context knobs
       launch-attributes launch-errors one-launch spinning-partner thrust)
     gpu_program(${Name})
   endforeach()

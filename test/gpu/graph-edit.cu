@@ -1,16 +1,32 @@
-// A graph node of a hot kernel names the program's own function, and later
+// A graph node of a kernel with a variant names the program's own function, and later
 // edits of its arguments and grid take effect.
 //
 // REQUIRES: gpu
-// RUN: %check graph-edit --variants-optional
+// RUN: %check graph-edit --variant-of fill --alone
 
 #include "check.h"
 
 constexpr int N = 256;
 __global__ void clear(int *out) { out[threadIdx.x] = -1; }
+
+// A division by a constant is much the faster, so a variant wins its race.
+__host__ __device__ int valueOf(int i, int scale, int grid) {
+  for (int round = 0; round < 300; ++round)
+    i = (i + round) / scale + i % scale + grid;
+  return i;
+}
 __global__ void fill(int *out, int scale) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
-  out[i] = i * scale + gridDim.x;
+  out[i] = valueOf(i, scale, gridDim.x);
+}
+
+// The stock build has no such function.
+extern "C" [[gnu::weak]] int jitspec_variant_key(const void *, void *);
+
+bool awaitsVariant() {
+  char key[64];
+  return std::getenv("TEST_EXPECTS_VARIANTS") &&
+         jitspec_variant_key((void *)fill, key) != 0;
 }
 
 int main() {
@@ -24,10 +40,16 @@ int main() {
   cudaGraphExec_t exec;
   auto replay = [&](int grid) {
     CHECK(cudaGraphLaunch(exec, s));
-    auto want = [&](int i) { return i < grid * 32 ? i * scale + grid : -1; };
+    auto want = [&](int i) {
+      return i < grid * 32 ? valueOf(i, scale, grid) : -1;
+    };
     EXPECT_EQ(toHost(out, N), tabulate<int>(N, want));
   };
   heat(launch);
+  for (int tries = 0; awaitsVariant(); ++tries) {
+    EXPECT(tries < 20);
+    heat(launch);
+  }
 
   cudaGraph_t graph;
   CHECK(cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal));

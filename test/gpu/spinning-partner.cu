@@ -1,8 +1,9 @@
 // Two preloaded kernels run side by side. Loading a variant of one must not
-// wait for the other, which spins until its partner releases it.
+// wait for the other, which spins until its partner releases it. The variant
+// is ready by then, and runs afterwards.
 //
 // REQUIRES: gpu
-// RUN: %check spinning-partner --variants-optional --alone
+// RUN: %check spinning-partner --alone --variant-of partner --pending partner
 
 #include "check.h"
 
@@ -33,13 +34,17 @@ int main() {
   CHECK(cudaFuncGetAttributes(&attributes, spin));
   CHECK(cudaFuncGetAttributes(&attributes, partner));
 
-  spin<<<1, 1, 0, spinning>>>(flag, released, 2000ll * kilohertz);
-  int calls =
-      heat([&] { partner<<<1, 1, 0, working>>>(flag, ticks, 3, false); },
-           [&] { CHECK(cudaStreamSynchronize(working)); });
+  auto work = [&] {
+    return heat([&] { partner<<<1, 1, 0, working>>>(flag, ticks, 3, false); },
+                [&] { CHECK(cudaStreamSynchronize(working)); });
+  };
+  spin<<<1, 1, 0, spinning>>>(flag, released, 4000ll * kilohertz);
+  int calls = work();
+  std::fputs("checkpoint\n", stderr);
   partner<<<1, 1, 0, working>>>(flag, ticks, 3, true);
 
   EXPECT_EQ(valueAt(released), 1);
+  calls += work();
   EXPECT_EQ(valueAt(ticks), 3 * (calls + 1));
   return pass();
 }

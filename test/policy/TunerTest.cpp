@@ -257,10 +257,11 @@ TEST_F(Program, AFailedCompileIsTriedAgainByTheNextRun) {
   while (Policy->shapes().empty())
     launch(64);
   for (uint32_t Trial : Policy->shapes()[0].neededTrials())
-    Policy->drop(0, Trial, "the worker was killed");
+    Policy->drop(0, Trial, {DropReason::Failure, "the worker was killed"});
   EXPECT_EQ(launch(64), 0U);
   exit();
-  EXPECT_EQ(Stored.Declined, "the worker was killed");
+  EXPECT_EQ(Stored.Declined.value_or(Decline()).text(),
+            "the worker was killed");
   start();
   for (int I = 0; I < 200; ++I)
     launch(64);
@@ -290,14 +291,17 @@ TEST_F(Program, UntimedVariantsAreBounded) {
 
 Shape shapeOn(uint64_t N, std::optional<uint32_t> Winner) {
   return {{{{Size, 0, 4, 0xffffffff, N}}},
-          {{"", {100}}, {"late", {50}}},
+          {{std::nullopt, {100}}, {Recipe{.Late = 1}, {50}}},
           Winner,
           100,
           1};
 }
 
 TEST(Race, AnOutlierDoesNotSaveTheGenericKernel) {
-  Shape S{{}, {{"", {3000, 198}}, {"late", {120, 119.5}}}, std::nullopt, 1500};
+  Shape S{{},
+          {{std::nullopt, {3000, 198}}, {Recipe{.Late = 1}, {120, 119.5}}},
+          std::nullopt,
+          1500};
   judge(S);
   EXPECT_EQ(S.Winner, 1U);
 }
@@ -320,9 +324,33 @@ TEST(Profile, MergesTwoProcessesThatStartedAlike) {
 
 TEST(Profile, RefusesWhatItCannotUse) {
   for (const char *Text :
-       {"", "[]", R"({"version":2})", R"({"version":1,"gpu_time":1e999})",
+       {"", "[]", R"({"version":3})",
+        R"({"version":2,"shapes":[{"trials":[{},{}]}]})",
+        R"({"version":1,"gpu_time":1e999})",
         R"({"version":1,"shapes":[{"winner":1,"trials":[{}]}]})"})
     EXPECT_FALSE(llvm::expectedToOptional(readProfile(Text))) << Text;
 }
 
 } // namespace
+
+TEST(Profile, TheSentencesOfVersion1BecomeReasons) {
+  Profile P = llvm::cantFail(readProfile(R"json({"version":1,
+    "declined":"it is tied to its module: function pointer",
+    "shapes":[{"winner":0,"trials":[{},
+      {"recipe":"unroll+late","dropped":"slower"},
+      {"recipe":"early","dropped":"same code as another"},
+      {"recipe":"tight","dropped":"it cannot take the program's launch"},
+      {"recipe":"roomy","dropped":"ptxas failed"}]}]})json"));
+  P = llvm::cantFail(readProfile(writeProfile(P)));
+  ASSERT_TRUE(P.Declined);
+  EXPECT_EQ(P.Declined->Why, DeclineReason::TiedToModule);
+  EXPECT_EQ(P.Declined->Detail, "function pointer");
+  std::vector<DropReason> Reasons;
+  for (const Trial &T : llvm::drop_begin(P.Shapes.at(0).Trials))
+    Reasons.push_back(T.Dropped.value().Why);
+  EXPECT_EQ(Reasons,
+            (std::vector{DropReason::Slower, DropReason::SameCode,
+                         DropReason::LaunchRefused, DropReason::Failure}));
+  EXPECT_EQ(P.Shapes[0].Trials[1].Recipe, (Recipe{.Late = 1, .Unroll = 1}));
+  EXPECT_EQ(P.Shapes[0].Trials[4].Dropped->text(), "ptxas failed");
+}

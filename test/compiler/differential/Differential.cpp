@@ -8,7 +8,6 @@
 #include "CpuKernel.h"
 #include "ImageBuilder.h"
 #include "Inputs/Signature.h"
-#include "Recipes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -142,6 +141,15 @@ static std::unique_ptr<Module> parse(StringRef IR, LLVMContext &Context) {
   return M;
 }
 
+/// Each knob is off or has one of its first few values.
+static Recipe drawRecipe() {
+  Recipe R;
+  for (const Knob &K : knobs())
+    if (below(2))
+      R.*K.Member = std::min<unsigned>(K.Least + below(3), K.Most);
+  return R;
+}
+
 static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
                   const CpuModule &Generic, std::map<std::string, int> &Tally) {
   for (unsigned &Word : MutableArrayRef(reinterpret_cast<unsigned *>(&Device),
@@ -152,15 +160,13 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   CompileRequest Request{.Kernel = Kernel.Name,
                          .GPU = Image.module().Target,
                          .Assumed = drawFacts(Kernel, L, Distinct),
-                         .Recipe = below(2) ? "early" : "late"};
-  Request.Recipe += below(3) ? "" : "+unroll";
-  Request.Recipe += below(3) ? "" : "+partial";
-  Request.Recipe += below(2) ? "" : "+shifts";
-  if (Kernel.Mergeable && below(2))
-    Request.Recipe += "+merge" + std::to_string(2 + below(3));
-  BlockMerge Merge = BlockMerge::of(Request.Recipe, Request.Assumed);
+                         .Recipe = drawRecipe()};
+  Request.Recipe = Request.Recipe->fittedTo(Kernel, Request.Assumed);
+  Compilation Compiled = Check(compile(Image, Request, {}, Stage::IR));
+  for (const Knob &K : knobs())
+    Tally["knob " + K.Word.str()] += *Request.Recipe.*K.Member != 0;
   Tally["distinct"] += Distinct;
-  Tally["merged"] += Merge.Factor > 1;
+  Tally["merged"] += Compiled.Rule.changesLaunch();
   Tally["constants"] += !Request.Assumed.Constants.empty();
   Tally["variables"] += !Kernel.Variables.empty();
   ++Tally["variants"];
@@ -172,11 +178,11 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
     Addresses.push_back(Variables.at(Name));
   LLVMContext Context;
   CpuModule Variant(
-      parse(Check(compile(Image, Request, {}, Stage::IR)).IR, Context),
+      parse(Compiled.IR, Context),
       {{"__jitspec_addresses", static_cast<void *>(Addresses.data())}});
   for (int Try = 0; Try < 4; ++Try, L = vary(L, Kernel, Request.Assumed))
     if (run(Generic.function(Kernel.Name), L, L.Grid) !=
-        run(Variant.function(Kernel.Name), L, Merge.shrink(L.Grid))) {
+        run(Variant.function(Kernel.Name), L, Compiled.Rule.grid(L.Grid))) {
       errs() << "memory differs for " << toJsonText(Request) << '\n';
       return false;
     }

@@ -3,11 +3,11 @@
 //
 // RUN: %jitspec-cxx -O1 --offload-arch=sm_80 %s -o %t
 // RUN: export JITSPEC_POLICY=mismatch
-// RUN: %fits %S/Inputs/run.sh %t | FileCheck %s
-// RUN: %fits JITSPEC_NO_COMPILE=1 %S/Inputs/run.sh %t | grep -c 'launch apply(.*@registered' | grep -x 4
-// RUN: %fits JITSPEC_POLICY=off %S/Inputs/run.sh %t | grep '^6 refused: .*JITSPEC_POLICY=off'
+// RUN: %fits %launch-inputs/run.sh %t | FileCheck %s
+// RUN: %fits JITSPEC_NO_COMPILE=1 %launch-inputs/run.sh %t | grep -c 'launch apply(.*@registered' | grep -x 4
+// RUN: %fits JITSPEC_POLICY=off %launch-inputs/run.sh %t | grep '^6 refused: .*JITSPEC_POLICY=off'
 // RUN: ln -sf %worker %t.worker
-// RUN: %fits JITSPEC_WORKER=%t.worker CAUSE=%t.worker %S/Inputs/run.sh %t | FileCheck %s --check-prefix=RETRY
+// RUN: %fits JITSPEC_WORKER=%t.worker CAUSE=%t.worker %launch-inputs/run.sh %t | FileCheck %s --check-prefix=RETRY
 
 #include <cstdio>
 #include <jitspec/jitspec.hpp>

@@ -1,4 +1,4 @@
-// Distinct allocations are offered only where every write is accounted for.
+// A kernel has a footprint only where every write is accounted for.
 
 // RUN: %device-ir %s | %manifest | grep '^kernel' | FileCheck %s
 
@@ -7,6 +7,15 @@ KERNEL a_barrier(int *Out, const int *In) {
   *Out = *In;
   __syncthreads();
   __nvvm_atom_add_gen_i(Out, *In);
+}
+
+// It is recorded also where distinct allocations would say nothing new.
+// CHECK: kernel a_one {{.*}}"written":[0]}
+KERNEL a_one(int *Out) { *Out = 1; }
+
+// CHECK: kernel a_restricted {{.*}}"read":[1],"restricted":true,"written":[0]}
+KERNEL a_restricted(int *__restrict__ Out, const int *__restrict__ In) {
+  *Out = *In;
 }
 
 // CHECK: kernel b_loaded_pointer
