@@ -11,13 +11,13 @@ __global__ void fill(int *Out, int Count, float Factor, bool Twice,
 
 extern "C" __global__ void count(int *Out) { *Out = Counter += Weights[1]; }
 
-template <class T> __global__ void shaped(T *Out, const T *In, Shape S) {
-  for (int I = 0; I < S.Rows; ++I)
-    Out[I] = In[I] * S.Scale;
+template <class T> __global__ void scale(T *Out, const T *In, Tile Part) {
+  for (int I = 0; I < Part.Rows; ++I)
+    Out[I] = In[I] * Part.Scale;
 }
-template __global__ void shaped(float *, const float *, Shape);
-template __global__ void shaped(double *, const double *, Shape);
+template __global__ void scale(float *, const float *, Tile);
+template __global__ void scale(double *, const double *, Tile);
 
 // Ambiguous if the page's signatures are not these.
 auto *Fill = &fill;
-auto *Shaped = &shaped<float>;
+auto *Scale = &scale<float>;
