@@ -8,7 +8,7 @@ root=$1 build=$2
 
 mkdir -p test build/test/{gpu,double}/programs
 cp -r "$root/utils" .
-cp -r "$root"/test/{lit.cfg.py,gpu,Inputs} test
+cp -r "$root"/test/{lit.cfg.py,compatibility,gpu,Inputs} test
 echo '#!/bin/sh' >utils/setup
 
 cp "$build"/{CMakeCache.txt,build.ninja} build
