@@ -16,6 +16,7 @@
 #include "Mergeable.h"
 #include "Replaceable.h"
 #include "Variables.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -24,11 +25,20 @@ using namespace llvm;
 
 namespace jitspec {
 
+static uint32_t declaredThreads(const Function &Kernel) {
+  uint32_t Threads = 1, Size = 0;
+  for (StringRef Text :
+       split(Kernel.getFnAttribute("nvvm.reqntid").getValueAsString(), ','))
+    Threads *= to_integer(Text.trim(), Size) ? Size : 0;
+  return Kernel.hasFnAttribute("nvvm.reqntid") ? Threads : 0;
+}
+
 /// Everything that is read from the kernel before it is flattened.
 static KernelInfo describeReach(Function &Kernel, const ModuleInfo &Module,
                                 const ContentHasher &Hasher,
                                 ReferenceGraph &Graph, HazardFinder &Hazards) {
   KernelInfo Info{.Name = Kernel.getName().str()};
+  Info.DeclaredThreads = declaredThreads(Kernel);
   GlobalSet Reached = Graph.reach({&Kernel});
   for (GlobalValue *G : Reached)
     if (isa<Function>(G) && isReplaceable(*cast<Function>(G)))

@@ -39,6 +39,13 @@ static bool managesRegisters(const Module &M) {
   return false;
 }
 
+/// Once ptxas knows the block size, it ignores such a cap.
+static bool capsRegisters(const Function &Kernel, const CodegenFlags &Flags) {
+  return Kernel.hasFnAttribute("nvvm.maxnreg") ||
+         any_of(Flags.PtxasArgs,
+                [](StringRef Arg) { return Arg.contains("maxrregcount"); });
+}
+
 /// The program's own bounds stay: the launch rules depend on them.
 static void boundBlock(Function &Kernel, Extent Block, const Recipe &How) {
   unsigned Threads = Block.X * Block.Y * Block.Z;
@@ -99,7 +106,8 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
 
   defineEdgeCases(Target.module());
   applyFacts(Entry, F);
-  boundBlock(Entry, F.Block, How);
+  if (!capsRegisters(Entry, Flags))
+    boundBlock(Entry, F.Block, How);
   if (Error E = setOptions(Target, How))
     return E;
   Hooks.UnrollBoundedLoops = true;

@@ -73,6 +73,9 @@ Error checkFacts(const Facts &F, const KernelInfo &Kernel,
   }
   if (F.Distinct && !Kernel.Touched.allowsDistinct())
     return makeError("distinct allocations cannot be a fact for this kernel");
+  if (Kernel.DeclaredThreads && !(F.Block.empty() && F.Grid.empty()))
+    return makeError("the kernel declares its own block size, so neither the "
+                     "block nor the grid of a launch can be a fact");
   return checkGeometry(F);
 }
 

@@ -53,18 +53,23 @@ static bool isCooperative(const Launch &L) {
 /// Blocks that wait for each other must all fit at once if the original's do,
 /// although a variant may use more registers.
 bool Variant::staysResident(const Launch &L) {
-  uint64_t Key = L.SharedBytes << 11 | L.threads(), Known = Occupancy;
+  uint64_t Threads =
+      Original.DeclaredThreads ? Original.DeclaredThreads : L.threads();
+  uint64_t Key = L.SharedBytes << 11 | Threads, Known = Occupancy;
   if (Known >> 16 != Key) {
     Known = Key;
     for (CUfunction F : {Original.Function, Function}) {
       int Blocks = 0;
-      driver().OccupancyMaxActiveBlocks(
-          &Blocks, F, static_cast<int>(L.threads()), L.SharedBytes);
+      driver().OccupancyMaxActiveBlocks(&Blocks, F, static_cast<int>(Threads),
+                                        L.SharedBytes);
       Known = Known << 8 | std::min(Blocks, 255);
     }
     Occupancy = Known;
   }
   uint64_t Theirs = Known >> 8 & 255, Ours = Known & 255;
+  // The grid of such a kernel may count clusters.
+  if (Original.DeclaredThreads)
+    return Ours >= Theirs;
   if (L.blocks() > Theirs * Original.Multiprocessors)
     return !isCooperative(L);
   // The launch may have only a part of the GPU, as in a green context.

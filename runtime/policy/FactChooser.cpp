@@ -122,6 +122,8 @@ Facts FactChooser::choose(const Sample &S, bool Split) const {
         Fact.Mask && !is_contained(Kernel.CalledPointers, Index))
       Result.Fields.push_back(Fact);
   for (auto [Index, Axis] : enumerate(Axes)) {
+    if (Kernel.DeclaredThreads)
+      break;
     if (isWorthAssuming(Block[Index], Split && Kernel.BlockWeight))
       Result.Block.*Axis = S.Block.*Axis;
     if ((Kernel.GridWeight || Kernel.Mergeable) &&

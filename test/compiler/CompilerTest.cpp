@@ -79,6 +79,16 @@ TEST(Compiler, FactsMustFitTheKernel) {
   EXPECT_THAT(With({.Distinct = true}), failsWith("cannot be a fact"));
 }
 
+TEST(Compiler, ALaunchSaysNothingOfAKernelThatDeclaresItsBlock) {
+  TestImage Test(
+      R"(define ptx_kernel void @k() "nvvm.reqntid"="16,4,1" { ret void })");
+  EXPECT_EQ(cantFail(Test.Image.kernel("k")).DeclaredThreads, 64U);
+  EXPECT_THAT(Test.ptx({.Assumed = {.Block = {1, 1, 1}}}),
+              failsWith("declares its own block size"));
+  EXPECT_THAT(Test.ptx({.Assumed = {.Grid = {2, 1, 1}}}),
+              failsWith("declares its own block size"));
+}
+
 TEST(Compiler, AssemblerFlagsAreKept) {
   TestImage Test(Program, {.PtxasArgs = {"--no-such-flag"}});
   EXPECT_THAT(Test.compile({}).Cubin, failsWith("no-such-flag"));

@@ -70,6 +70,21 @@ TEST(Result, EachAssemblerReportsTheResources) {
   }
 }
 
+TEST(Result, EveryKnobKeepsTheProgramsRegisterCap) {
+  std::string Attributed = demandingKernel();
+  Attributed.insert(Attributed.find(") {") + 1, R"( "nvvm.maxnreg"="40")");
+  TestImage ByFlag(demandingKernel(), {.PtxasArgs = {"-maxrregcount", "40"}}),
+      ByAttribute(Attributed);
+  for (const Knob &K : knobs()) {
+    CompileRequest Request{.Assumed = {.Block = {128, 1, 1}},
+                           .Recipe = Recipe()};
+    *Request.Recipe.*K.Member = K.Least;
+    for (const TestImage *Test : {&ByFlag, &ByAttribute})
+      EXPECT_LE(Test->compile(Request).Uses.value().Registers, 40U)
+          << K.Word.str();
+  }
+}
+
 TEST(Result, PtxThatIsLeftToTheDriverHasNoResources) {
   TestImage Test(Marks);
   Test.Config.Assembler = AssemblerChoice::Driver;

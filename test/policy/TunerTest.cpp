@@ -279,6 +279,18 @@ TEST_F(Program, CompileTimeIsTiedToGpuTime) {
   EXPECT_EQ(Policy->shapes().size(), 1U);
 }
 
+TEST_F(Program, AKernelThatDeclaresItsBlockGetsNoFactsOfGeometry) {
+  Kernel.DeclaredThreads = 64;
+  Kernel.GridWeight = 10;
+  start(/*Timed=*/false);
+  launch(64);
+  launch(64);
+  ASSERT_EQ(Policy->shapes().size(), 1U);
+  const Shape &S = Policy->shapes()[0];
+  EXPECT_TRUE(isExact(S, Size) && S.Assumed.Block.empty() &&
+              S.Assumed.Grid.empty());
+}
+
 TEST_F(Program, UntimedVariantsAreBounded) {
   start(/*Timed=*/false);
   launch(64);
