@@ -1,7 +1,7 @@
 // A variant reaches the home module's variables through addresses that are
 // known only when it is loaded. Loading those addresses from the start would
 // hide from the optimizer that two variables never overlap and that a
-// __constant__ never changes. So each variable stays a global, a stand-in,
+// __constant__ never changes. So each variable stays a global, a proxy,
 // until the optimizer is done.
 
 #include "Isolate.h"
@@ -51,7 +51,7 @@ static GlobalVariable *moveTo(unsigned Space, GlobalVariable &Old) {
   return New;
 }
 
-static void makeStandIn(GlobalVariable *V) {
+static void makeProxy(GlobalVariable *V) {
   bool Copied = isCopiedIntoVariant(*V);
   // A generic pointer can later become one to global or to constant memory.
   if (V->getAddressSpace() == ConstantSpace) {
@@ -99,14 +99,14 @@ Error isolateKernel(Module &M, const KernelInfo &Kernel,
     if (!isPinned(V))
       continue;
     if (is_contained(Kernel.Variables, V.getName()))
-      makeStandIn(&V);
+      makeProxy(&V);
     else // The manifest has found that a copy serves.
       V.setLinkage(GlobalValue::InternalLinkage);
   }
   return Error::success();
 }
 
-/// Once its stand-in is gone, nothing else says that a __constant__ is one.
+/// Once its proxy is gone, nothing else says that a __constant__ is one.
 static void markConstantLoads(Module &M) {
   for (Function &F : M)
     for (Instruction &I : instructions(F))

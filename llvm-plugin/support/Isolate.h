@@ -20,13 +20,13 @@ rootsOf(llvm::Module &M, Unit What, llvm::ArrayRef<KernelInfo> Kernels);
 /// can change, or that holds addresses, it has only the address.
 bool isCopiedIntoVariant(llvm::GlobalValue &G);
 
-/// Leaves one kernel and what it reaches, with a stand-in of the same name for
+/// Leaves one kernel and what it reaches, with a proxy of the same name for
 /// each variable of the home module. \p M may be loaded lazily. The \p Exports
 /// stay too, under their names.
 llvm::Error isolateKernel(llvm::Module &M, const KernelInfo &Kernel,
                           llvm::ArrayRef<llvm::Function *> Exports = {});
 
-/// Replaces the stand-ins by loads from the address table.
+/// Replaces the proxies by loads from the address table.
 llvm::Error bindVariables(llvm::Module &M, const KernelInfo &Kernel);
 
 } // namespace jitspec

@@ -141,7 +141,7 @@ void applyFacts(Function &Kernel, const Facts &F) {
   foldExtent(M, "tid", F.Block);
   foldExtent(M, "ctaid", F.Grid);
 
-  // It stays a stand-in: if its address is seen, that must be the home's.
+  // It stays a proxy: if its address is seen, that must be the home's.
   for (const ConstantFact &Fact : F.Constants)
     if (GlobalVariable *V = M.getNamedGlobal(Fact.Variable)) {
       V->replaceInitializer(ConstantDataArray::getString(

@@ -19,7 +19,7 @@ static uint64_t identity(const ConstantFact &C) {
   return xxh3_64bits(StringRef(C.Contents.Bytes));
 }
 
-static bool shapesCode(const Field &F) {
+static bool steersCode(const Field &F) {
   return F.Kind == FieldKind::Pointer ||
          any_of(F.Roles, [](Role R) { return R != Role::Arithmetic; });
 }
@@ -98,7 +98,7 @@ FieldFact FactChooser::chooseField(size_t Index, FieldFact Seen,
   const History &H = Fields[Index];
   bool IsPointer = F.Kind == FieldKind::Pointer;
   if (F.Weight && !(IsPointer && Seen.Bits) &&
-      isWorthAssuming(H, Split && shapesCode(F)))
+      isWorthAssuming(H, Split && steersCode(F)))
     return Seen;
 
   // Few, coarse steps, so that chance does not multiply variants.
@@ -107,7 +107,7 @@ FieldFact FactChooser::chooseField(size_t Index, FieldFact Seen,
   if (IsPointer && Low >= 7)
     Seen.Mask = Low;
   if (F.Kind == FieldKind::Integer && F.Weight && F.Size >= 4 &&
-      shapesCode(F)) {
+      steersCode(F)) {
     uint64_t High =
         FieldFact::fullMask(F.Size) & ~maskTrailingOnes<uint64_t>(31);
     Seen.Mask = (H.Count >= 4 ? Low : 0) | (H.Ones & High ? 0 : High);

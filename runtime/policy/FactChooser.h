@@ -1,6 +1,6 @@
 // Watches the values of a kernel's launches and says which are worth assuming.
 // A value that holds steady is assumed whole. One that takes turns among a few
-// is too, if it shapes the code. Of the rest, only what all had in common
+// is too, if it steers the code. Of the rest, only what all had in common
 // stays.
 
 #ifndef JITSPEC_POLICY_FACTCHOOSER_H

@@ -39,11 +39,12 @@ static std::string demandingKernel() {
   }
   return R"(
     @tile = internal addrspace(3) global [250 x i32] undef
-    define ptx_kernel void @k(ptr %out, i32 %i) {
+    define ptx_kernel void @k(ptr %out, i32 %i, i32 %j) {
       %frame = alloca [100 x i32]
       %local = getelementptr i32, ptr %frame, i32 %i
       store volatile i32 1, ptr %local
-      %back = load volatile i32, ptr %frame
+      %other = getelementptr i32, ptr %frame, i32 %j
+      %back = load volatile i32, ptr %other
       %shared = getelementptr i32, ptr addrspace(3) @tile, i32 %i
       store volatile i32 %back, ptr addrspace(3) %shared
     )" + Loads +
@@ -64,7 +65,7 @@ TEST(Result, EachAssemblerReportsTheResources) {
     Uses = Capped.compile({}).Uses.value_or(Resources());
     EXPECT_EQ(Uses.Registers, 32U);
     EXPECT_GE(Uses.SpillStores, 32U * 4);
-    EXPECT_LT(Uses.SpillStores, 64U * 4);
+    EXPECT_LT(Uses.SpillStores, 100U * 4);
     EXPECT_EQ(Uses.SpillLoads, Uses.SpillStores);
     EXPECT_GE(Uses.Stack, 400 + Uses.SpillStores);
   }

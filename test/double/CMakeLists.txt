@@ -1,4 +1,4 @@
-# Stand-ins for libcuda.so.1 and libcudart.so.13. A program that was linked with
+# Imitations of libcuda.so.1 and libcudart.so.13. A program that was linked with
 # the real cudart gets them through LD_LIBRARY_PATH.
 
 set(CMAKE_CXX_VISIBILITY_PRESET default)

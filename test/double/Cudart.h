@@ -1,4 +1,4 @@
-// The stand-in for cudart sits on that for the driver, as the real one does.
+// The imitation of cudart sits on that of the driver, as the real one does.
 
 #ifndef JITSPEC_TEST_DOUBLE_CUDART_H
 #define JITSPEC_TEST_DOUBLE_CUDART_H

@@ -1,4 +1,4 @@
-// What the stand-in for libcuda's entry points begin with.
+// What the imitation of libcuda's entry points begin with.
 
 #ifndef JITSPEC_TEST_DOUBLE_ENTRY_H
 #define JITSPEC_TEST_DOUBLE_ENTRY_H

@@ -1,4 +1,4 @@
-// The machine behind the stand-ins for libcuda and libcudart.
+// The machine behind the imitations of libcuda and libcudart.
 //
 // It runs no device code. A kernel takes a scripted time on a virtual clock,
 // which only calls advance, so tests neither sleep nor depend on the host's

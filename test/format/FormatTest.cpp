@@ -105,7 +105,7 @@ TEST(Key, CoversTheRequestButNoOtherKernel) {
   EXPECT_NE(Plain, Key(Flagged, {Unit::Kernel, "k0", {90}}));
   EXPECT_NE(Plain, Key(M, {Unit::Kernel, "k0", {89}}));
   EXPECT_NE(Plain, Key(M, {Unit::Kernel, "k0", {90}, {{}, {32, 1, 1}}}));
-  EXPECT_NE(Plain, Key(M, {Unit::Kernel, "k0", {90}, {}, "late"}));
+  EXPECT_NE(Plain, Key(M, {Unit::Kernel, "k0", {90}, {}, Recipe{.Late = 1}}));
 }
 
 TEST(Facts, SurviveJsonWithAllTheirBits) {
@@ -141,7 +141,7 @@ TEST(AddressTable, IsPatchedWhereverItOccurs) {
 
 TEST(WorkerMessages, AnUnfinishedReplyLeavesEarlierOnesWhole) {
   std::string Bytes =
-      writeReply({"", "compiled", {}, {CodeKind::PTX, "text"}}) +
+      writeReply({"", Origin::Compiled, {}, {CodeKind::PTX, "text"}}) +
       writeReply({"failed"});
   llvm::StringRef Rest = llvm::StringRef(Bytes).drop_back();
   EXPECT_EQ(cantFail(readReply(Rest)).Code.Bytes, "text");

@@ -24,10 +24,11 @@ std::optional<Resources> readResourceReport(StringRef Log) {
                            numberBefore(Line, " bytes cumulative stack size"),
                            numberBefore(Line, " stack,")});
     // A linker's line comes last, and counts what the kernel calls.
-    if (uint32_t Registers = numberBefore(Line, " registers")) {
+    if (uint32_t Registers = numberBefore(Line, " registers"))
       Uses.Registers = Registers;
+    // But to shared memory it adds what the GPU reserves for every block.
+    if (Line.contains(" Used "))
       Uses.Shared = numberBefore(Line, " bytes smem");
-    }
   }
   return Uses.Registers ? std::optional(Uses) : std::nullopt;
 }

@@ -10,6 +10,6 @@ for gpu in 80 90; do
       by-handle:50000+scale:3 opt-in:60000+shared:60000+scale:3 \
       by-handle:55000+scale:3 opt-in:60000+scale:3 |
       grep -e launch -e '^>' -e '^error' |
-      FileCheck "$inputs/../attribute-order.test"
+      FileCheck "$inputs/../hooks/attribute-order.test"
   done
 done
