@@ -5,6 +5,7 @@ set_target_properties(JitSpecClang PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/jitspec")
 
 foreach(Header IN ITEMS nvcc_cache_hints.h nvcc_compat.h nvcc_host_math.h)
-  configure_file(${Header} "${PROJECT_BINARY_DIR}/lib/jitspec/include/${Header}"
+  configure_file(include/${Header}
+    "${PROJECT_BINARY_DIR}/lib/jitspec/include/${Header}"
     COPYONLY)
 endforeach()
