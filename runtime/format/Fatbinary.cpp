@@ -135,7 +135,8 @@ Expected<Fatbinary> readFatbinary(StringRef Bytes) {
       Target.Suffix = H->Flags & ArchSpecific ? 'a' : 'f';
     Result.Images.push_back({static_cast<ImageKind>(H->Kind.value()), Target,
                              Rest.substr(H->HeaderSize, H->PayloadSize),
-                             (H->Flags & AnyCompression) != 0});
+                             (H->Flags & AnyCompression) != 0,
+                             H->CompressedSize, H->UncompressedSize});
     Rest = Rest.drop_front(H->HeaderSize + H->PayloadSize);
   }
   return Result;

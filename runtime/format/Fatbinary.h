@@ -22,6 +22,7 @@ struct Image {
   /// image is described in Manifest.h.
   llvm::StringRef Payload;
   bool Compressed = false; ///< By nvcc, in its own scheme.
+  uint64_t CompressedSize = 0, UncompressedSize = 0; ///< If so.
 };
 
 struct Fatbinary {
