@@ -56,3 +56,9 @@ list(TRANSFORM Rows REPLACE "^[A-Z_]+\\(([^,]+),.*" "--wrap=\\1")
 list(JOIN Rows "\n" Options)
 file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/lib/jitspec/hooks.rsp"
   CONTENT "${Options}\n")
+
+add_library(jitspec-interposers STATIC Interposers.cpp)
+target_link_libraries(jitspec-interposers PRIVATE jitspec-cuda-headers)
+set_target_properties(jitspec-interposers PROPERTIES
+  OUTPUT_NAME interposers
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/jitspec")

@@ -49,9 +49,9 @@ struct Cudart {
   /// The first version of the table ends before this.
   decltype(cudaFuncSetAttribute) *FuncSetAttribute;
 
-  /// Equal for all tables of one copy.
+  /// Equal for all tables of one copy. Interposers.cpp leaves this call alone.
   const void *identity() const {
-    return reinterpret_cast<const void *>(RegisterFatBinary);
+    return reinterpret_cast<const void *>(RegisterFatBinaryEnd);
   }
 };
 
