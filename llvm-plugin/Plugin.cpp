@@ -11,6 +11,7 @@
 #include "FileIO.h"
 #include "Flatten.h"
 #include "Isolate.h"
+#include "LinkMarker.h"
 #include "Managed.h"
 #include "MergeBlocks.h"
 #include "NamedPass.h"

@@ -1,6 +1,7 @@
 jitspec_library(jitspec-embed
   SOURCES
     Embedding.cpp
+    LinkMarker.cpp
     Managed.cpp
     PureVirtual.cpp
     Relocatable.cpp
