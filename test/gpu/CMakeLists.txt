@@ -121,6 +121,8 @@ foreach(Build IN ITEMS stock native older)
       INPUTS "${Built}/${Build}/libreplace.so")
   endif()
 
+  include(Links.cmake)
+
   cuda_programs_target(jitspec-gpu-tests-${Build})
   add_dependencies(jitspec-gpu-tests jitspec-gpu-tests-${Build})
   if(Compiler STREQUAL "jitspec")

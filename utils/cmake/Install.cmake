@@ -55,6 +55,9 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME jitspec)
 set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
   "The compiler driver, the headers and the CMake package.")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS
-  "jitspec-runtime (= ${PROJECT_VERSION}), clang-22, libclang-cpp22, libllvm22")
-set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SUGGESTS libomp-22-dev)
+  "jitspec-runtime (= ${PROJECT_VERSION}), clang-22, libclang-cpp22, libllvm22, liblz4-1")
+# The package has an OpenMP runtime of its own if utils/setup unpacked one.
+if(NOT EXISTS "${Lib}/jitspec/openmp")
+  string(APPEND CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS ", libomp-22-dev")
+endif()
 include(CPack)

@@ -80,8 +80,11 @@ Expected<DeviceCode> jitspec::linkDeviceCode(const DevicePlan &Plan,
   TimeTraceScope Scope("Link device code", Plan.Target.str());
   AssemblyJob Job{.Target = Plan.Target, .PtxasArgs = Plan.Flags.PtxasArgs};
   for (const DevicePart &Part : Plan.Parts)
-    if (!Part.Code->Sass.empty())
-      Job.Libraries.emplace_back(Part.Code->Sass);
+    if (const DeviceCode &Code = *Part.Code; Code.Bitcode.empty())
+      Job.Libraries.emplace_back(!Code.Sass.empty() &&
+                                         sassRunsOn(Code.Target, Plan.Target)
+                                     ? Code.Sass
+                                     : Code.Ptx);
   bool IsWhole = Job.Libraries.empty();
 
   LLVMContext Context;
@@ -106,6 +109,8 @@ Expected<DeviceCode> jitspec::linkDeviceCode(const DevicePlan &Plan,
   Job.DeviceRuntime = !IsWhole || needsDeviceRuntime(Code.Ptx);
   // The driver could not link this PTX with the device runtime.
   Code.WantsPtx &= !Job.DeviceRuntime;
+  if (!Plan.WantsSass)
+    return Code;
   Expected<Assembly> Result = assemble(Job, Kit, AssemblerChoice::Ptxas);
   if (!Result)
     return Result.takeError();

@@ -9,8 +9,8 @@
 
 namespace jitspec {
 
-/// If a part is a cubin, the rest is no whole program, and the result has SASS
-/// alone. \p Log receives the assembler's remarks.
+/// If a part has no bitcode, the rest is no whole program, and the result has
+/// SASS alone. \p Log receives the assembler's remarks.
 llvm::Expected<DeviceCode> linkDeviceCode(const DevicePlan &Plan,
                                           const Toolkit &Kit,
                                           llvm::raw_ostream &Log);

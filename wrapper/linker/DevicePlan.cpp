@@ -10,8 +10,19 @@ using namespace jitspec;
 static bool serves(const DeviceCode &Code, Arch Target) {
   if (Code.Target.Suffix)
     return Code.Target == Target;
-  return Code.Sass.empty() ? compilesFor(Code.Target, Target)
-                           : sassRunsOn(Code.Target, Target);
+  return Code.Bitcode.empty() && Code.Ptx.empty()
+             ? sassRunsOn(Code.Target, Target)
+             : compilesFor(Code.Target, Target);
+}
+
+/// An older nvcc's objects may have code for archs that CUDA 13 has dropped.
+static bool isDropped(Arch A) { return A.SM < 75 || A.SM == 101; }
+
+static bool wantsSass(const DevicePlan &Plan) {
+  return any_of(Plan.Parts, [&](const DevicePart &Part) {
+    return Part.Code->Bitcode.empty() ||
+           (Part.Code->Target == Plan.Target && Part.Code->WantsSass);
+  });
 }
 
 /// Adds the newest code of \p Object that serves the plan, if it has any.
@@ -94,7 +105,8 @@ jitspec::planDeviceLinks(ArrayRef<const LinkObject *> Objects,
   std::set<Arch> Archs;
   for (const LinkObject *Object : Objects)
     for (const DeviceCode &Code : Object->Codes)
-      Archs.insert(Code.Target);
+      if (!isDropped(Code.Target))
+        Archs.insert(Code.Target);
 
   std::vector<DevicePlan> Plans;
   std::set<std::string> Conflicts;
@@ -106,6 +118,7 @@ jitspec::planDeviceLinks(ArrayRef<const LinkObject *> Objects,
       Conflicts.insert(archsOf(**Unfit));
       continue;
     }
+    Plan.WantsSass = wantsSass(Plan);
     Plan.Flags = mergeFlags(Plan.Parts);
     applyLinkLine(Plan.Flags.PtxasArgs,
                   Args.List.getAllArgValues(OPT_ptxas_arg));
@@ -116,6 +129,8 @@ jitspec::planDeviceLinks(ArrayRef<const LinkObject *> Objects,
         }));
     Plans.push_back(std::move(Plan));
   }
+  if (Archs.empty() && !Objects.empty())
+    return makeError("CUDA 13 cannot link " + archsOf(*Objects.front()));
   if (Plans.empty() && !Objects.empty())
     return makeError("the device code has no arch in common: " +
                      join(Conflicts, ", "));

@@ -4,7 +4,8 @@
 #ifndef JITSPEC_WRAPPER_DEVICEPLAN_H
 #define JITSPEC_WRAPPER_DEVICEPLAN_H
 
-#include "LinkInputs.h"
+#include "LinkObject.h"
+#include "WrapperArgs.h"
 
 namespace jitspec {
 
@@ -16,7 +17,7 @@ struct DevicePart {
 struct DevicePlan {
   Arch Target;
   CodegenFlags Flags;
-  bool WantsPtx = false;
+  bool WantsPtx = false, WantsSass = true;
   std::vector<DevicePart> Parts;
 };
 

@@ -14,34 +14,76 @@
 using namespace llvm;
 using namespace jitspec;
 
-constexpr StringLiteral SharedCudart = "/libcudart.so.13";
-
 static std::string libraryDirOf(const Toolkit &Kit) {
   std::string Folder = Kit.Root + "/lib64";
   return sys::fs::is_directory(Folder) ? Folder : Kit.Root + "/lib";
 }
 
+std::vector<std::string> jitspec::libraryFoldersOf(const Toolkit &Kit) {
+  if (Kit.Root.empty())
+    return {};
+  return {libraryDirOf(Kit), libraryDirOf(Kit) + "/stubs"};
+}
+
+/// "m" for -lm, -l:libm.a and /lib/libm.so.6. Empty for any other argument.
+static StringRef libraryName(const LinkerArg &A) {
+  if (A.Parsed->getOption().matches(OPT_library) ||
+      A.Parsed->getOption().matches(OPT_INPUT)) {
+    StringRef Name = A.Parsed->getValue();
+    if (A.Parsed->getOption().matches(OPT_library) && !Name.consume_front(":"))
+      return Name;
+    Name = sys::path::filename(Name);
+    if (Name.consume_front("lib") && !Name.ends_with(".o"))
+      return Name.split('.').first;
+  }
+  return "";
+}
+
+bool HostLink::names(ArrayRef<StringRef> Libraries) const {
+  return any_of(Given, [&](const LinkerArg &A) {
+    return is_contained(Libraries, libraryName(A));
+  });
+}
+
 void HostLink::addRegistration(std::string Path) {
   Registers = true;
-  Words.insert(Words.begin(), std::move(Path));
+  Before.insert(Before.begin(), std::move(Path));
 }
 
-void HostLink::addToolkitPaths(const Toolkit &Kit) {
-  Words.push_back("-L" + libraryDirOf(Kit));
-  Words.push_back("-L" + libraryDirOf(Kit) + "/stubs");
+void HostLink::addFolders(ArrayRef<std::string> Folders) {
+  for (const std::string &Folder : Folders)
+    After.push_back("-L" + Folder);
 }
 
-bool HostLink::namesCudart() const {
-  for (const opt::Arg *A : Args.List.filtered(OPT_library, OPT_INPUT)) {
-    StringRef Name = sys::path::filename(A->getValue());
-    Name.consume_front(":");
-    Name.consume_front("lib");
-    Name = Name.split('.').first;
-    if ((Name == "cudart" || Name == "cudart_static") &&
-        !StringRef(A->getValue()).ends_with(".o"))
-      return true;
-  }
-  return false;
+void HostLink::onlyJoin(StringRef Registration, bool WithInterposers) {
+  Given.clear();
+  Before = {"-r", "-o", Args.output().str(), Registration.str()};
+  if (WithInterposers)
+    append_values(Before, "--whole-archive",
+                  Install.libraryDir() + "/jitspec/libinterposers.a");
+}
+
+Error HostLink::addOpenMp(const Selection &Selected) {
+  if (!Selected.UsesOpenMp && !names({"omp"}))
+    return Error::success();
+  // LLVM's runtime serves GCC's code too. Beside it, GCC's runtime would tell
+  // each of LLVM's threads that it is the only one.
+  erase_if(Given, [](const LinkerArg &A) { return libraryName(A) == "gomp"; });
+  if (Selected.HasOpenMp)
+    return Error::success();
+
+  for (const std::string &Folder : {Install.libraryDir() + "/jitspec/openmp",
+                                    Installation::llvmTool("../lib")})
+    if (std::string Path = Folder + "/libomp.so.5"; sys::fs::exists(Path)) {
+      erase_if(Given,
+               [](const LinkerArg &A) { return libraryName(A) == "omp"; });
+      append_values(Before, "--push-state", "-Bdynamic", "--no-as-needed", Path,
+                    "--pop-state");
+      append_values(After, "-rpath", Folder);
+      return Error::success();
+    }
+  return makeError("this link uses OpenMP, and clang's runtime for it is "
+                   "missing; on Debian it is the package libomp-22-dev");
 }
 
 Error HostLink::addRuntime(const Toolkit &Kit) {
@@ -50,16 +92,22 @@ Error HostLink::addRuntime(const Toolkit &Kit) {
     return makeError("-fjit-specialize cannot link a CUDA program with "
                      "-static, because libjitspec is a shared library");
 
-  std::vector<std::string> Libraries = {"--push-state", "-Bdynamic",
-                                        "--as-needed", Install.runtime()};
-  if (!namesCudart())
-    Libraries.push_back(libraryDirOf(Kit) + SharedCudart.str());
-  append_values(Libraries, "--pop-state", "-rpath", Install.libraryDir(),
-                "-rpath", libraryDirOf(Kit));
-  append_range(Words, Libraries);
+  StringRef Cudart = names({"cudart", "cudart_static"})
+                         ? "none"
+                         : Args.List.getLastArgValue(OPT_cudart, "shared");
+  append_values(After, "--push-state", "-Bdynamic", "--as-needed",
+                Install.runtime());
+  if (Cudart == "shared")
+    After.push_back(libraryDirOf(Kit) + "/libcudart.so.13");
+  // It is one object, which the hooks ask for, and needs the C library after
+  // it.
+  if (Cudart == "static")
+    Before.push_back(libraryDirOf(Kit) + "/libcudart_static.a");
+  append_values(After, "--pop-state", "-rpath", Install.libraryDir(), "-rpath",
+                libraryDirOf(Kit));
 
-  Words.insert(Words.begin(), {"@" + Install.hookFlags(), "--whole-archive",
-                               Install.hooks(), "--no-whole-archive"});
+  Before.insert(Before.begin(), {"@" + Install.hookFlags(), "--whole-archive",
+                                 Install.hooks(), "--no-whole-archive"});
   return Error::success();
 }
 
@@ -105,7 +153,10 @@ Expected<int> HostLink::run(StringRef Linker, Intermediates &Files) const {
   // bounds refer to. To lld's --gc-sections, that is no use of it.
   if (Registers && isLld(*Program))
     append_values(Command, "-z", "nostart-stop-gc");
-  append_range(Command, Words);
+  append_range(Command, Before);
+  for (const LinkerArg &A : Given)
+    append_range(Command, A.Words);
+  append_range(Command, After);
   if (Args.verbose())
     errs() << quoted(Command, /*Always=*/false) << '\n';
   if (Args.dryRun())

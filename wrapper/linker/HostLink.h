@@ -5,34 +5,44 @@
 
 #include "Files.h"
 #include "Installation.h"
-#include "WrapperArgs.h"
+#include "Selection.h"
 
 namespace jitspec {
+
+/// Lets -lcudart, -lcublas and -lcuda be found, as nvcc does.
+std::vector<std::string> libraryFoldersOf(const Toolkit &Kit);
 
 class HostLink {
 public:
   HostLink(const WrapperArgs &Args, const Installation &Install)
-      : Args(Args), Install(Install), Words(Args.ForLinker) {}
+      : Args(Args), Install(Install), Given(Args.ForLinker) {}
 
   /// Adds the object of Registration.h.
   void addRegistration(std::string Path);
 
-  /// Lets -lcudart, -lcublas and -lcuda be found, as nvcc does.
-  void addToolkitPaths(const Toolkit &Kit);
+  void addFolders(llvm::ArrayRef<std::string> Folders);
+
+  /// Makes LLVM's OpenMP runtime the only one, if the link needs it.
+  llvm::Error addOpenMp(const Selection &Selected);
 
   /// Adds the hooks, libjitspec, cudart unless one is named, and the rpaths.
   llvm::Error addRuntime(const Toolkit &Kit);
+
+  /// Instead of the link that was asked for, only makes one object of
+  /// \p Registration and of what lets any later link reach libjitspec.
+  void onlyJoin(llvm::StringRef Registration, bool WithInterposers);
 
   /// \p Linker is a path or a name. Returns its exit status.
   llvm::Expected<int> run(llvm::StringRef Linker, Intermediates &Files) const;
 
 private:
-  bool namesCudart() const;
+  bool names(llvm::ArrayRef<llvm::StringRef> Libraries) const;
   llvm::Expected<std::string> findLinker(llvm::StringRef Linker) const;
 
   const WrapperArgs &Args;
   const Installation &Install;
-  std::vector<std::string> Words;
+  std::vector<LinkerArg> Given;
+  std::vector<std::string> Before, After;
   bool Registers = false;
 };
 

@@ -15,6 +15,7 @@ using object::OffloadBinary;
 constexpr StringLiteral VersionKey = "jitspec-version", Version = "1";
 constexpr StringLiteral FlagsKey = "jitspec-flags";
 constexpr StringLiteral PtxKey = "jitspec-ptx";
+constexpr StringLiteral NoSassKey = "jitspec-no-sass";
 constexpr StringLiteral HashKey = "jitspec-hash";
 
 Expected<std::string> jitspec::makeFatbinary(ArrayRef<DeviceCode> Codes) {
@@ -22,8 +23,9 @@ Expected<std::string> jitspec::makeFatbinary(ArrayRef<DeviceCode> Codes) {
   std::vector<std::string> Payloads(Codes.size());
   std::vector<Image> Images;
   for (auto [Code, Payload] : zip(Codes, Payloads)) {
-    Images.push_back({ImageKind::SASS, Code.Target, Code.Sass});
-    if (Code.WantsPtx)
+    if (!Code.Sass.empty())
+      Images.push_back({ImageKind::SASS, Code.Target, Code.Sass});
+    if (Code.WantsPtx && !Code.Ptx.empty())
       Images.push_back({ImageKind::PTX, Code.Target, Code.Ptx});
     if (Code.Bitcode.empty())
       continue;
@@ -50,6 +52,8 @@ std::string jitspec::packageForLink(ArrayRef<DeviceCode> Codes) {
     Image.StringData[VersionKey] = Version;
     Image.StringData[FlagsKey] = Flags;
     Image.StringData[PtxKey] = Code.WantsPtx ? "1" : "0";
+    if (!Code.WantsSass)
+      Image.StringData[NoSassKey] = "1";
     Image.StringData[HashKey] = Hash;
     Image.Image = MemoryBuffer::getMemBuffer(Code.Bitcode);
     Package += OffloadBinary::write(Image).str();
@@ -86,6 +90,7 @@ Expected<DeviceCode> jitspec::unpackage(const OffloadBinary &Binary) {
   if (Binary.getString(HashKey) != contentHash(Image))
     return makeError("its device code is damaged");
   Code.WantsPtx = Binary.getString(PtxKey) == "1";
+  Code.WantsSass = Binary.getString(NoSassKey) != "1";
   if (Error E = fromJsonText<CodegenFlags>(Binary.getString(FlagsKey))
                     .moveInto(Code.Flags))
     return withContext("its device code is damaged", std::move(E));

@@ -18,6 +18,8 @@ struct DeviceCode {
   CodegenFlags Flags;
   bool WantsPtx = false;
   std::string Bitcode, Ptx, Sass;
+  /// If not, the code is only for the JIT, on the GPUs that have no SASS.
+  bool WantsSass = true;
 };
 
 /// Both routes end here. The bitcode must be prepared for embedding.

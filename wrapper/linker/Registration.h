@@ -4,14 +4,20 @@
 #ifndef JITSPEC_WRAPPER_REGISTRATION_H
 #define JITSPEC_WRAPPER_REGISTRATION_H
 
-#include "llvm/Support/Error.h"
-#include <string>
+#include "Selection.h"
 
 namespace jitspec {
 
-/// Returns that object. An empty \p HostTriple stands for this machine.
-llvm::Expected<std::string> makeRegistrationObject(llvm::StringRef Fatbinary,
-                                                   llvm::StringRef HostTriple);
+struct RegistrationJob {
+  const Selection &Selected;
+  llvm::StringRef Fatbinary;  ///< Empty if there is no device code.
+  llvm::StringRef HostTriple; ///< Empty for this machine.
+  /// The object is for a later host link, and loads libjitspec from here.
+  std::optional<std::string> RuntimePath;
+};
+
+/// Returns that object.
+llvm::Expected<std::string> makeRegistrationObject(const RegistrationJob &Job);
 
 } // namespace jitspec
 

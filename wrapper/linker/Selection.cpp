@@ -3,10 +3,16 @@
 // or device code that is already in needs one of its symbols. Taking every
 // member would turn unused ones into duplicate or undefined symbols. So this
 // resolves symbols as a linker does, first the host's and then the device's.
+//
+// Code that an earlier device link has claimed is left to it. But if new code
+// needs some of that, there would be two copies of its variables. Then the new
+// link supersedes the earlier one, and takes over all its objects.
 
 #include "Selection.h"
 #include "Errors.h"
+#include "NvccObject.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
@@ -36,12 +42,13 @@ public:
   }
 
   /// Takes from \p Inputs until nothing that is missing is found there.
-  void search(ArrayRef<LinkInput> Inputs) {
+  void search(ArrayRef<LinkInput> Inputs, bool OnlyIfNeeded = false) {
     for (size_t Before = -1; Before != Taken.size();) {
       Before = Taken.size();
       for (const LinkInput &Input : Inputs)
         for (const LinkObject &Object : Input.Objects)
-          if (!has(Object) && (!Input.Lazy || definesMissing(Object)))
+          if (!has(Object) &&
+              ((!Input.Lazy && !OnlyIfNeeded) || definesMissing(Object)))
             take(Object);
     }
   }
@@ -56,6 +63,30 @@ private:
   StringSet<> Defined, Missing;
   SmallPtrSet<const LinkObject *, 16> Taken;
 };
+
+class Selector {
+public:
+  Selector(const LinkInputs &Inputs, bool DeviceLinkOnly);
+  Expected<Selection> run();
+
+private:
+  bool isPresent(const LinkObject &Object) const {
+    return !Object.Shared && (DeviceLinkOnly || Host.has(Object));
+  }
+  bool isClaimed(const LinkObject &Object) const {
+    return all_of(Object.Claims, [&](auto &C) { return Claimant.count(C); });
+  }
+  void selectDeviceObjects();
+  const LinkObject *overlappedLink() const;
+  Error supersede(const LinkObject &Link);
+
+  ArrayRef<LinkInput> Files;
+  bool DeviceLinkOnly;
+  std::vector<const LinkObject *> All;
+  Resolver Host{&LinkObject::Host};
+  StringMap<const LinkObject *> Claimant;
+  Selection Result;
+};
 } // namespace
 
 static bool isRuntimeCall(StringRef Name) {
@@ -63,47 +94,108 @@ static bool isRuntimeCall(StringRef Name) {
          Name.starts_with_insensitive("jitspec");
 }
 
-/// nvcc's relocatable objects call a function that its device link defines.
-static Error rejectNvccRdc(const LinkObject &Object, const Resolver &Host) {
-  for (StringRef Name : Object.Host.Needed)
-    if (Name.starts_with("__cudaRegisterLinkedBinary") && Host.isMissing(Name))
-      return makeError(Object.Name +
-                       " was compiled by nvcc with -rdc=true, and its device "
-                       "code cannot be linked here; compile it with "
-                       "-fjit-specialize -fgpu-rdc, or add the object that "
-                       "`nvcc -dlink` makes of it");
+Selector::Selector(const LinkInputs &Inputs, bool DeviceLinkOnly)
+    : Files(Inputs.Files), DeviceLinkOnly(DeviceLinkOnly) {
+  // The first definition after a reference wins. Groups and lld also look back.
+  for (const std::string &Name : Inputs.Required)
+    Host.need(Name);
+  for (const LinkInput &Input : Files) {
+    Host.search(Input);
+    append_range(All, make_pointer_range(Input.Objects));
+  }
+  Host.search(Files);
+
+  for (const LinkObject *Object : All)
+    for (StringRef Name : Object->Host.Defined)
+      // nvcc's objects can be registered by a link in a shared library.
+      if (Name.starts_with(NvccRegisterPrefix)
+              ? Object->Shared || isPresent(*Object)
+              : Name.starts_with(ClaimPrefix) && isPresent(*Object))
+        Claimant.try_emplace(Name, Object);
+}
+
+void Selector::selectDeviceObjects() {
+  Resolver Device(&LinkObject::Device);
+  StringSet<> Seen; // An archive may be named twice.
+  for (const LinkObject *Object : All)
+    if (isPresent(*Object) && !isClaimed(*Object) && Host.has(*Object)) {
+      Device.take(*Object);
+      Seen.insert(Object->Claims.front());
+    }
+  // Any member may turn out to be in the later host link.
+  for (const LinkObject *Object : All)
+    if (isPresent(*Object) && !isClaimed(*Object) && Object->registers() &&
+        Seen.insert(Object->Claims.front()).second)
+      Device.take(*Object);
+  Device.search(Files, /*OnlyIfNeeded=*/true);
+
+  Result.DeviceObjects.clear();
+  copy_if(All, std::back_inserter(Result.DeviceObjects),
+          [&](const LinkObject *Object) { return Device.has(*Object); });
+}
+
+const LinkObject *Selector::overlappedLink() const {
+  for (const LinkObject *Object : Result.DeviceObjects)
+    for (const std::string &Claim : Object->Claims)
+      if (const LinkObject *Link = Claimant.lookup(Claim);
+          Link && !Link->Shared)
+        return Link;
+  return nullptr;
+}
+
+Error Selector::supersede(const LinkObject &Link) {
+  // Two links cannot both define nvcc's functions, nor both stay relocatable.
+  // That is no trouble in an archive, where nothing will ask for the member.
+  bool IsMember = any_of(Files, [&](const LinkInput &Input) {
+    return Input.Lazy && is_contained(make_pointer_range(Input.Objects), &Link);
+  });
+  if (!IsMember &&
+      (DeviceLinkOnly ||
+       !startingWith(NvccRegisterPrefix, Link.Host.Defined).empty()))
+    return makeError("other objects need device code that is already linked "
+                     "into " +
+                     Link.Name +
+                     "; leave that out, or make it from all the objects");
+  for (const std::string &Name : Link.Host.Defined)
+    if (Claimant.lookup(Name) == &Link)
+      Claimant.erase(Name);
   return Error::success();
 }
 
-Expected<Selection> jitspec::selectObjects(ArrayRef<LinkInput> Inputs,
-                                           ArrayRef<std::string> Required) {
-  // The first definition after a reference wins. Groups and lld also look back.
-  Resolver Host(&LinkObject::Host);
-  for (const std::string &Name : Required)
-    Host.need(Name);
-  for (const LinkInput &Input : Inputs)
-    Host.search(Input);
-  Host.search(Inputs);
-
-  std::vector<const LinkObject *> All;
-  for (const LinkInput &Input : Inputs)
-    append_range(All, make_pointer_range(Input.Objects));
-
-  Selection Result;
-  Resolver Device(&LinkObject::Device);
-  for (const LinkObject *Object : All) {
-    if (Object->Shared || !Host.has(*Object))
-      continue;
-    if (Error E = rejectNvccRdc(*Object, Host))
+Expected<Selection> Selector::run() {
+  selectDeviceObjects();
+  while (const LinkObject *Link = overlappedLink()) {
+    if (Error E = supersede(*Link))
       return E;
-    Device.take(*Object);
-    Result.UsesCuda |=
-        !Object->Codes.empty() || any_of(Object->Host.Needed, isRuntimeCall);
+    selectDeviceObjects();
   }
-  Device.search(Inputs);
+  for (const LinkObject *Object : Result.DeviceObjects)
+    if (!Object->Unusable.empty())
+      return makeError("cannot link the device code of " + Object->Name +
+                       ", which nvcc compiled: " + Object->Unusable);
 
-  for (const LinkObject *Object : All)
-    if (Device.has(*Object) && !Object->Codes.empty())
-      Result.DeviceObjects.push_back(Object);
-  return Result;
+  Result.HasOpenMp = any_of(All, [](const LinkObject *Object) {
+    return is_contained(Object->Host.Defined, "__kmpc_fork_call");
+  });
+  SmallPtrSet<const LinkObject *, 4> InForce(from_range,
+                                             make_second_range(Claimant));
+  for (const LinkObject *Object : All) {
+    if (!startingWith(SupersededPrefix, Object->Host.Defined).empty())
+      (InForce.contains(Object) ? Result.EarlierLinks : Result.Superseded)
+          .push_back(Object);
+    if (!isPresent(*Object))
+      continue;
+    Result.UsesCuda |=
+        Object->hasDeviceCode() || any_of(Object->Host.Needed, isRuntimeCall);
+    for (StringRef Name : startingWith("__kmpc_", Object->Host.Needed)) {
+      Result.UsesOpenMp = true;
+      Result.HasOpenMp &= !Host.isMissing(Name);
+    }
+  }
+  return std::move(Result);
+}
+
+Expected<Selection> jitspec::selectObjects(const LinkInputs &Inputs,
+                                           bool DeviceLinkOnly) {
+  return Selector(Inputs, DeviceLinkOnly).run();
 }

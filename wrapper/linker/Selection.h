@@ -8,15 +8,20 @@
 namespace jitspec {
 
 struct Selection {
-  /// The objects whose device code is linked, in command-line order.
+  /// The objects whose device code is linked now, in command-line order.
   std::vector<const LinkObject *> DeviceObjects;
+  /// The objects of earlier device links that stay in force, and of the others.
+  std::vector<const LinkObject *> EarlierLinks, Superseded;
   /// Whether anything has device code, or calls cudart or libjitspec.
   bool UsesCuda = false;
+  /// Whether anything calls LLVM's OpenMP runtime, and whether the link has one
+  /// that is new enough for those calls.
+  bool UsesOpenMp = false, HasOpenMp = false;
 };
 
-/// \p Required are the host symbols that the command line asks for.
-llvm::Expected<Selection> selectObjects(llvm::ArrayRef<LinkInput> Inputs,
-                                        llvm::ArrayRef<std::string> Required);
+/// With \p DeviceLinkOnly the host link comes later, and may have more inputs.
+llvm::Expected<Selection> selectObjects(const LinkInputs &Inputs,
+                                        bool DeviceLinkOnly);
 
 } // namespace jitspec
 

@@ -1,5 +1,6 @@
 #include "WrapperArgs.h"
 #include "Errors.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -52,12 +53,18 @@ Expected<WrapperArgs> WrapperArgs::parse(ArrayRef<const char *> Words,
     const Option &O = All[I]->getOption();
     size_t End = I + 1 < All.size() ? All[I + 1]->getIndex() : Expanded.size();
     if (O.matches(OPT_linker_arg))
-      Args.ForLinker.emplace_back(All[I]->getValue());
+      Args.ForLinker.push_back({All[I], {All[I]->getValue()}});
     else if (!O.hasFlag(WrapperOnly))
-      Args.ForLinker.insert(Args.ForLinker.end(),
-                            Expanded.begin() + All[I]->getIndex(),
-                            Expanded.begin() + End);
+      Args.ForLinker.push_back(
+          {All[I],
+           {Expanded.begin() + All[I]->getIndex(), Expanded.begin() + End}});
   }
+
+  for (const Arg *A : Args.List.filtered(OPT_cudart, OPT_device_link))
+    if (StringRef Valid = InfoTable[A->getOption().getID() - 1].Values;
+        !is_contained(split(Valid, ','), A->getValue()))
+      return makeError("'" + A->getAsString(Args.List) +
+                       "': the value must be one of " + Valid);
 
   for (const Arg *A : Args.List.filtered(OPT_include_ptx, OPT_no_include_ptx))
     if (Error E = Args.Ptx.add(A->getValue(),

@@ -18,10 +18,15 @@ enum WrapperOption : unsigned {
 #undef OPTION
 };
 
+/// An argument for the host linker.
+struct LinkerArg {
+  const llvm::opt::Arg *Parsed;
+  std::vector<std::string> Words; ///< As they were typed.
+};
+
 struct WrapperArgs {
   llvm::opt::InputArgList List;
-  /// What goes to the host linker, as it was typed.
-  std::vector<std::string> ForLinker;
+  std::vector<LinkerArg> ForLinker;
   PtxChoice Ptx;
 
   /// Expands response files. \p Saver must outlive the result.

@@ -3,12 +3,10 @@
 // our runtime. Under the name of a linker it stands in for that linker, which
 // lets any compiler driver do our link: g++ -B<folder of such names>.
 
-#include "DeviceLink.h"
+#include "DeviceOutput.h"
 #include "Errors.h"
 #include "FileIO.h"
-#include "HostLink.h"
-#include "Registration.h"
-#include "Selection.h"
+#include "LinkJob.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/TargetSelect.h"
@@ -17,8 +15,6 @@
 
 using namespace llvm;
 using namespace jitspec;
-
-constexpr StringLiteral ProgramName = "jitspec-linker-wrapper";
 
 static Error addImageOption(const opt::Arg &A, DeviceCode &Code) {
   switch (A.getOption().getID()) {
@@ -30,6 +26,9 @@ static Error addImageOption(const opt::Arg &A, DeviceCode &Code) {
     return readWholeFile(A.getValue()).moveInto(Code.Bitcode);
   case OPT_image_ptx:
     return readWholeFile(A.getValue()).moveInto(Code.Ptx);
+  case OPT_image_no_sass:
+    Code.WantsSass = false;
+    return Error::success();
   default:
     return readWholeFile(A.getValue()).moveInto(Code.Sass);
   }
@@ -39,19 +38,24 @@ static Error packageOneFile(const WrapperArgs &Args) {
   std::vector<DeviceCode> Codes;
   for (const opt::Arg *A :
        Args.List.filtered(OPT_image, OPT_image_flags, OPT_image_bitcode,
-                          OPT_image_ptx, OPT_image_sass)) {
+                          OPT_image_ptx, OPT_image_sass, OPT_image_no_sass)) {
     if (A->getOption().matches(OPT_image))
       Codes.emplace_back();
     if (Codes.empty())
       return makeError(A->getSpelling() + " must come after --image=");
-    if (Error E = addImageOption(*A, Codes.back()))
+    DeviceCode &Code = Codes.back();
+    if (Error E = addImageOption(*A, Code))
       return E;
+    if (A->getOption().matches(OPT_image_bitcode) && Code.Bitcode.empty())
+      return makeError("no bitcode was captured for " + Code.Target.str() +
+                       "; are LLVM's passes disabled?");
   }
   for (DeviceCode &Code : Codes) {
     Code.WantsPtx = Args.Ptx.includes(Code.Target);
-    if (Code.Bitcode.empty())
-      return makeError("no bitcode was captured for " + Code.Target.str() +
-                       "; are LLVM's passes disabled?");
+    if (Code.Bitcode.empty() &&
+        (Code.Sass.empty() || Args.List.hasArg(OPT_package)))
+      return makeError("the image for " + Code.Target.str() +
+                       " needs --image-bitcode=");
   }
 
   Expected<std::string> Bytes = Args.List.hasArg(OPT_package)
@@ -60,93 +64,6 @@ static Error packageOneFile(const WrapperArgs &Args) {
   if (!Bytes || Args.dryRun())
     return Bytes.takeError();
   return writeOutputFile(Args.output().str(), *Bytes);
-}
-
-static void describe(const DevicePlan &Plan) {
-  errs() << "device link for " << Plan.Target.str()
-         << (Plan.WantsPtx ? " with PTX:" : ":");
-  for (const DevicePart &Part : Plan.Parts)
-    errs() << ' ' << Part.Object;
-  errs() << "\n  flags: " << toJsonText(Plan.Flags) << '\n';
-}
-
-static void warnOfCubins(ArrayRef<const LinkObject *> Objects) {
-  for (const LinkObject *Object : Objects)
-    if (any_of(Object->Codes, [](auto &Code) { return !Code.Sass.empty(); })) {
-      WithColor::warning(errs(), ProgramName)
-          << Object->Name << " was compiled with -fgpu-rdc but without "
-          << "-fjit-specialize, so this link's relocatable device code is "
-          << "embedded as SASS only\n";
-      return;
-    }
-}
-
-/// Returns the path of the object that holds and registers the device code.
-static Expected<std::string> linkDevice(const Selection &Selected,
-                                        const WrapperArgs &Args,
-                                        const Toolkit &Kit,
-                                        Intermediates &Files) {
-  auto Plans = planDeviceLinks(Selected.DeviceObjects, Args);
-  if (!Plans)
-    return Plans.takeError();
-  warnOfCubins(Selected.DeviceObjects);
-  if (Args.verbose())
-    for_each(*Plans, describe);
-  if (Args.dryRun())
-    return (Args.output() + ".registration.o").str();
-
-  std::vector<DeviceCode> Codes(Plans->size());
-  for (auto [Plan, Code] : zip(*Plans, Codes)) {
-    if (Error E = linkDeviceCode(Plan, Kit, errs()).moveInto(Code))
-      return E;
-    for (auto [Suffix, Bytes] :
-         {std::pair(".bc", &Code.Bitcode), std::pair(".ptx", &Code.Ptx),
-          std::pair(".cubin", &Code.Sass)})
-      if (Error E = Files.show(Code.Target.str() + Suffix, *Bytes))
-        return E;
-  }
-
-  Expected<std::string> Fatbinary = makeFatbinary(Codes);
-  if (!Fatbinary)
-    return Fatbinary.takeError();
-  if (Error E = Files.show("fatbin", *Fatbinary))
-    return E;
-  Expected<std::string> Object = makeRegistrationObject(
-      *Fatbinary, Args.List.getLastArgValue(OPT_host_triple));
-  if (!Object)
-    return Object.takeError();
-  return Files.write("registration.o", *Object);
-}
-
-static Error addCuda(const WrapperArgs &Args, HostLink &Link,
-                     Intermediates &Files) {
-  Expected<std::vector<LinkInput>> Inputs = readLinkInputs(Args);
-  if (!Inputs)
-    return Inputs.takeError();
-  Expected<Selection> Selected =
-      selectObjects(*Inputs, Args.List.getAllArgValues(OPT_undefined));
-  if (!Selected)
-    return Selected.takeError();
-
-  Expected<Toolkit> Kit =
-      findBuildToolkit(Args.List.getLastArgValue(OPT_cuda_path));
-  if (Kit)
-    Link.addToolkitPaths(*Kit);
-  if (!Selected->UsesCuda) {
-    consumeError(Kit.takeError());
-    return Error::success();
-  }
-  if (!Kit)
-    return Kit.takeError();
-  if (Error E = Link.addRuntime(*Kit))
-    return E;
-  if (Selected->DeviceObjects.empty())
-    return Error::success();
-
-  Expected<std::string> Object = linkDevice(*Selected, Args, *Kit, Files);
-  if (Object)
-    Link.addRegistration(std::move(*Object));
-  return Object.takeError();
 }
 
 static Expected<int> run(const WrapperArgs &Args, const char *Argv0) {
@@ -159,15 +76,7 @@ static Expected<int> run(const WrapperArgs &Args, const char *Argv0) {
   StringRef Linker = sys::path::filename(Argv0);
   if (Linker != "ld" && !Linker.starts_with("ld."))
     Linker = Args.List.getLastArgValue(OPT_linker_path, "ld");
-
-  Installation Install;
-  Intermediates Files(Args.output(), Args.List.hasArg(OPT_save_temps));
-  HostLink Link(Args, Install);
-  // A partial link keeps the device code as it is, for the final one.
-  if (!Args.List.hasArg(OPT_relocatable))
-    if (Error E = addCuda(Args, Link, Files))
-      return E;
-  return Link.run(Linker, Files);
+  return runLink(Args, Linker);
 }
 
 int main(int Argc, const char **Argv) {

@@ -33,6 +33,14 @@ let Flags = [WrapperOnly] in {
   def mllvm : Separate<["-"], "mllvm">, MetaVarName<"<arg>">,
     HelpText<"One more LLVM option for device code">;
   def offload_opt : Joined<["--", "-"], "offload-opt=">, Alias<mllvm>;
+  def cudart : Joined<["--"], "cudart=">, MetaVarName<"<shared|static|none>">,
+    Values<"shared,static,none">,
+    HelpText<"The CUDA runtime to add if the link names none">;
+  def device_link : Joined<["--"], "device-link=">,
+    MetaVarName<"<object|fatbin|cubin>">, Values<"object,fatbin,cubin">,
+    HelpText<"Link only the device code, into a file of this kind">;
+  def no_device_link : Flag<["--"], "no-device-link">,
+    HelpText<"Fail if there is device code to link">;
 
   // The two jobs at compile time.
   def fatbinary : Flag<["--"], "fatbinary">,
@@ -49,6 +57,8 @@ let Flags = [WrapperOnly] in {
     HelpText<"Its PTX">;
   def image_sass : Joined<["--"], "image-sass=">, MetaVarName<"<file>">,
     HelpText<"Its cubin">;
+  def image_no_sass : Flag<["--"], "image-no-sass">,
+    HelpText<"The later link need not make SASS of it">;
 
   // Accepted and ignored. Each object records its own archs and flags.
   foreach Name = ["should-extract", "device-compiler", "device-linker",
@@ -77,6 +87,21 @@ foreach Name = ["undefined", "require-defined", "entry"] in {
   def : Joined<["--", "-"], Name # "=">, Alias<undefined>;
   def : Separate<["--", "-"], Name>, Alias<undefined>;
 }
+def : Separate<["-"], "e">, Alias<undefined>;
+def wrap : Joined<["--", "-"], "wrap=">;
+def : Separate<["--", "-"], "wrap">, Alias<wrap>;
+def defsym : Joined<["--", "-"], "defsym=">;
+def : Separate<["--", "-"], "defsym">, Alias<defsym>;
+def script : JoinedOrSeparate<["-"], "T">;
+foreach Name = ["script", "default-script", "dT"] in {
+  def : Joined<["--", "-"], Name # "=">, Alias<script>;
+  def : Separate<["--", "-"], Name>, Alias<script>;
+}
+def format : Separate<["-"], "b">;
+def : Joined<["--", "-"], "format=">, Alias<format>;
+def : Separate<["--", "-"], "format">, Alias<format>;
+def start_lib : Flag<["--", "-"], "start-lib">;
+def end_lib : Flag<["--", "-"], "end-lib">;
 def relocatable : Flag<["-"], "r">;
 def : Flag<["--", "-"], "relocatable">, Alias<relocatable>;
 def whole_archive : Flag<["--", "-"], "whole-archive">;
@@ -86,8 +111,13 @@ def pop_state : Flag<["--", "-"], "pop-state">;
 def fully_static : Flag<["--", "-"], "static">;
 def Bstatic : Flag<["--", "-"], "Bstatic">;
 def Bdynamic : Flag<["--", "-"], "Bdynamic">;
+foreach Name = ["dn", "non_shared"] in
+  def : Flag<["--", "-"], Name>, Alias<Bstatic>;
+foreach Name = ["dy", "call_shared"] in
+  def : Flag<["--", "-"], Name>, Alias<Bdynamic>;
 
 // Their values must not be taken for inputs.
 foreach Name = ["soname", "h", "dynamic-linker", "plugin", "Map", "rpath",
-                "rpath-link", "m", "z", "T", "version-script", "exclude-libs"] in
+                "rpath-link", "m", "z", "R", "just-symbols", "version-script",
+                "exclude-libs", "dynamic-list"] in
   def : Separate<["--", "-"], Name>;
