@@ -99,16 +99,18 @@ Error HostLink::addRuntime(const Toolkit &Kit) {
                 Install.runtime());
   if (Cudart == "shared")
     After.push_back(libraryDirOf(Kit) + "/libcudart.so.13");
-  // It is one object, which the hooks ask for, and needs the C library after
-  // it.
+  // It needs the C library after it, and is one object, which we ask for.
   if (Cudart == "static")
-    Before.push_back(libraryDirOf(Kit) + "/libcudart_static.a");
+    append_values(Before, "--undefined=__cudaRegisterFatBinaryEnd",
+                  libraryDirOf(Kit) + "/libcudart_static.a");
   append_values(After, "--pop-state", "-rpath", Install.libraryDir(), "-rpath",
                 libraryDirOf(Kit));
+  return Error::success();
+}
 
+void HostLink::addHooks() {
   Before.insert(Before.begin(), {"@" + Install.hookFlags(), "--whole-archive",
                                  Install.hooks(), "--no-whole-archive"});
-  return Error::success();
 }
 
 /// This program also goes by the names of linkers, and must not run itself.

@@ -25,8 +25,11 @@ public:
   /// Makes LLVM's OpenMP runtime the only one, if the link needs it.
   llvm::Error addOpenMp(const Selection &Selected);
 
-  /// Adds the hooks, libjitspec, cudart unless one is named, and the rpaths.
+  /// Adds libjitspec, cudart unless one is named, and the rpaths.
   llvm::Error addRuntime(const Toolkit &Kit);
+
+  /// Sends the calls of cudart to libjitspec.
+  void addHooks();
 
   /// Instead of the link that was asked for, only makes one object of
   /// \p Registration and of what lets any later link reach libjitspec.

@@ -94,6 +94,15 @@ static bool isRuntimeCall(StringRef Name) {
          Name.starts_with_insensitive("jitspec");
 }
 
+/// Whether `ld -r` has joined the object of a device link with other code.
+static bool isJoinedWithLink(const LinkObject &Object) {
+  return is_contained(Object.Host.Defined, "__jitspec_check_interposers") &&
+         any_of(Object.Host.Defined, [](StringRef Name) {
+           return !isRuntimeCall(Name) && !Name.starts_with("__jitspec_") &&
+                  !Name.contains("__device_");
+         });
+}
+
 Selector::Selector(const LinkInputs &Inputs, bool DeviceLinkOnly)
     : Files(Inputs.Files), DeviceLinkOnly(DeviceLinkOnly) {
   // The first definition after a reference wins. Groups and lld also look back.
@@ -187,6 +196,7 @@ Expected<Selection> Selector::run() {
       continue;
     Result.UsesCuda |=
         Object->hasDeviceCode() || any_of(Object->Host.Needed, isRuntimeCall);
+    Result.KeepsInterposers |= isJoinedWithLink(*Object);
     for (StringRef Name : startingWith("__kmpc_", Object->Host.Needed)) {
       Result.UsesOpenMp = true;
       Result.HasOpenMp &= !Host.isMissing(Name);

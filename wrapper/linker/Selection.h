@@ -14,6 +14,9 @@ struct Selection {
   std::vector<const LinkObject *> EarlierLinks, Superseded;
   /// Whether anything has device code, or calls cudart or libjitspec.
   bool UsesCuda = false;
+  /// Whether an object calls the interposers of a device link within itself.
+  /// GNU ld's --wrap would miss those calls, so the interposers must do it all.
+  bool KeepsInterposers = false;
   /// Whether anything calls LLVM's OpenMP runtime, and whether the link has one
   /// that is new enough for those calls.
   bool UsesOpenMp = false, HasOpenMp = false;
