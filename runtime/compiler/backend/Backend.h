@@ -18,10 +18,11 @@ llvm::Error checkArch(Arch A);
 /// 0.
 uint32_t minimumPtxVersion(Arch A);
 
-/// Optimizes the whole program \p M in place as clang would, and returns its
-/// PTX.
+/// Optimizes \p M in place as clang would, and returns its PTX. Unless it is
+/// the whole program, other code can still call its functions.
 llvm::Expected<std::string> optimizeAndEmitPTX(llvm::Module &M, Arch Target,
-                                               const CodegenFlags &Flags);
+                                               const CodegenFlags &Flags,
+                                               bool IsWhole = true);
 
 } // namespace jitspec
 

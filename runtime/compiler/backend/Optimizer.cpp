@@ -77,11 +77,13 @@ void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks) {
 }
 
 Expected<std::string> optimizeAndEmitPTX(Module &M, Arch Target,
-                                         const CodegenFlags &Flags) {
+                                         const CodegenFlags &Flags,
+                                         bool IsWhole) {
   auto Device = DeviceTarget::create(M, Target, Flags);
   if (!Device)
     return Device.takeError();
-  internalizeFunctions(M);
+  if (IsWhole)
+    internalizeFunctions(M);
   optimize(**Device);
   return (*Device)->emitPTX();
 }
