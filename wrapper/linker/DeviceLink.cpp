@@ -98,8 +98,8 @@ Expected<DeviceCode> jitspec::linkDeviceCode(const DevicePlan &Plan,
     prepareForEmbedding(M);
     Code.Bitcode = writeBitcode(M);
   }
-  if (Error E =
-          optimizeAndEmitPTX(M, Plan.Target, Plan.Flags).moveInto(Code.Ptx))
+  if (Error E = optimizeAndEmitPTX(M, Plan.Target, Plan.Flags, IsWhole)
+                    .moveInto(Code.Ptx))
     return E;
   if (IsWhole)
     if (Error E = checkDefined(M))
