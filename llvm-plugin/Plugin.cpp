@@ -2,6 +2,7 @@
 // the start of the pipeline. In opt it also offers each step under a name.
 
 #include "ApplyFacts.h"
+#include "ApproximateDivision.h"
 #include "CheckFacts.h"
 #include "Distinct.h"
 #include "EdgeCases.h"
@@ -11,7 +12,9 @@
 #include "FileIO.h"
 #include "Flatten.h"
 #include "Isolate.h"
+#include "KernelAttributes.h"
 #include "LinkMarker.h"
+#include "LocalStubs.h"
 #include "Managed.h"
 #include "MergeBlocks.h"
 #include "NamedPass.h"
@@ -19,6 +22,7 @@
 #include "PureVirtual.h"
 #include "Remarks.h"
 #include "ShiftDivisions.h"
+#include "WideConversions.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"

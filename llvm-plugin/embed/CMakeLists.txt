@@ -1,9 +1,13 @@
 jitspec_library(jitspec-embed
   SOURCES
+    ApproximateDivision.cpp
     Embedding.cpp
+    KernelAttributes.cpp
     LinkMarker.cpp
+    LocalStubs.cpp
     Managed.cpp
     PureVirtual.cpp
     Relocatable.cpp
     Replaceable.cpp
+    WideConversions.cpp
   USES jitspec-ir-support)

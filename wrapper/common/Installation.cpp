@@ -1,6 +1,7 @@
 #include "Installation.h"
 #include "Errors.h"
 #include "InstallPrefix.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -43,4 +44,9 @@ Expected<Toolkit> jitspec::findBuildToolkit(StringRef Root) {
     return makeError("the toolkit at '" + Kit->Root + "' is CUDA " +
                      Twine(Major) + Advice);
   return Kit;
+}
+
+std::string jitspec::libraryFolder(const Toolkit &Kit) {
+  std::string Folder = Kit.Root + "/lib64";
+  return sys::fs::is_directory(Folder) ? Folder : Kit.Root + "/lib";
 }

@@ -25,6 +25,9 @@ public:
     return at("lib/jitspec/include/nvcc_compat.h");
   }
   std::string includeDir() const { return at("include"); }
+  std::string openMPFolder() const { return at("lib/jitspec/openmp"); }
+  /// For a compiler's -B, which then links through the linker wrapper.
+  std::string linkerFolder() const { return at("lib/jitspec/ld/"); }
 
   /// A program of the LLVM that jitspec was built with.
   static std::string llvmTool(llvm::StringRef Name);
@@ -38,6 +41,9 @@ private:
 /// The toolkit at \p Root, or the first that is found if that is empty. Fails
 /// unless programs can be built with it.
 llvm::Expected<Toolkit> findBuildToolkit(llvm::StringRef Root);
+
+/// Where the toolkit's host libraries are.
+std::string libraryFolder(const Toolkit &Kit);
 
 } // namespace jitspec
 

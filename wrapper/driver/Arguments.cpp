@@ -2,8 +2,8 @@
 // never taken for an option. What needs no change is passed on as it was typed.
 
 #include "Arguments.h"
+#include "ArchFlags.h"
 #include "Errors.h"
-#include "clang/Basic/OffloadArch.h"
 #include "clang/Driver/Types.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,9 +14,6 @@ using namespace llvm;
 using namespace jitspec;
 using namespace clang::options;
 namespace types = clang::driver::types;
-
-/// The oldest arch of CUDA 13, and so the default: bitcode for it serves all.
-constexpr Arch OldestArch{75};
 
 namespace {
 /// A parsed command line that remembers the words behind each argument.
@@ -89,47 +86,14 @@ static bool hasCudaInput(const CommandLine &Line) {
   return false;
 }
 
-/// Gives an arch the one spelling that clang knows.
-static Expected<std::string> normalizeArch(StringRef Text) {
-  if (Text.equals_insensitive("native") || Text.equals_insensitive("all"))
-    return Text.lower();
-  Expected<Arch> A = Arch::parse(Text);
-  if (!A)
-    return A.takeError();
-  if (!clang::IsNVIDIAOffloadArch(clang::StringToOffloadArch(A->str())))
-    return makeError("unknown GPU arch '" + Text +
-                     "'; a build for an older arch also runs on newer GPUs");
-  if (A->SM < OldestArch.SM)
-    return makeError("CUDA 13 cannot build for " + A->str() +
-                     "; its oldest arch is " + OldestArch.str());
-  return A->str();
-}
-
-static Expected<std::string> normalizeArchOption(const opt::Arg &A) {
-  StringRef Name = A.getOption().matches(OPT_offload_arch_EQ)
-                       ? "--offload-arch"
-                       : "--no-offload-arch";
-  SmallVector<std::string> Archs;
-  for (StringRef List : A.getValues())
-    for (StringRef Text : split(List, ','))
-      if (Error E = normalizeArch(Text.trim()).moveInto(Archs.emplace_back()))
-        return withContext(Name, std::move(E));
-  return (Name + "=" + join(Archs, ",")).str();
-}
-
 static bool isOneOf(const opt::Arg &A, std::initializer_list<ID> Options) {
   return any_of(Options, [&](ID O) { return A.getOption().matches(O); });
 }
 
 /// Appends what stands for the argument \p I of \p Line.
 static Error translate(const CommandLine &Line, size_t I, bool CompilesCuda,
-                       BuildPlan &Plan) {
+                       ArchFlags &Archs, BuildPlan &Plan) {
   const opt::Arg &A = *Line.Args[I];
-
-  if (StringRef(Line.wordsOf(I).front()) == "--fatbin") {
-    Plan.StopsAtFatbinary = true;
-    return Error::success();
-  }
 
   // These choose among stock clang's routes, and there is only ours.
   if (isOneOf(A, {OPT_foffload_lto_EQ, OPT_fno_offload_lto, OPT_offload_link,
@@ -141,13 +105,8 @@ static Error translate(const CommandLine &Line, size_t I, bool CompilesCuda,
     return Plan.Ptx.add(A.getValue(), isOneOf(A, {OPT_cuda_include_ptx_EQ}));
   }
 
-  // With nothing to compile, -fopenmp would make these mean OpenMP offloading.
-  if (isOneOf(A, {OPT_offload_arch_EQ, OPT_no_offload_arch_EQ})) {
-    Expected<std::string> Normal = normalizeArchOption(A);
-    if (Normal && CompilesCuda)
-      Plan.ClangArgs.push_back(*Normal);
-    return Normal.takeError();
-  }
+  if (isOneOf(A, {OPT_offload_arch_EQ, OPT_no_offload_arch_EQ}))
+    return Archs.add(A.getValues(), isOneOf(A, {OPT_offload_arch_EQ}));
 
   // A build system gives one set of flags to every compile and to the link.
   if (!CompilesCuda && isOneOf(A, {OPT_Xcuda_ptxas})) {
@@ -159,20 +118,23 @@ static Error translate(const CommandLine &Line, size_t I, bool CompilesCuda,
                   OPT_Xcuda_fatbinary, OPT_Xarch_device}))
     return Error::success();
 
-  append_range(Plan.ClangArgs, Line.wordsOf(I));
+  bool HasOneSide = !CompilesCuda && isOneOf(A, {OPT_Xarch_host});
+  append_range(Plan.ClangArgs, Line.wordsOf(I).drop_front(HasOneSide));
   return Error::success();
 }
 
 Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
+                                       const BuildOptions &Options,
                                        const Installation &Install) {
   CommandLine Line(Args);
   bool CompilesCuda = hasCudaInput(Line);
   StringRef NamedRoot = Line.Parsed.getLastArgValue(OPT_cuda_path_EQ);
 
   // Ours come first, so that the user's override them.
-  BuildPlan Plan;
-  Plan.ClangArgs = {"--start-no-unused-arguments", "--offload-link",
-                    "-idirafter", Install.includeDir()};
+  BuildPlan Plan{Options};
+  Plan.ClangArgs = {
+      "--start-no-unused-arguments", "--offload-link", "-idirafter",
+      Install.includeDir(),          "-idirafter",     Install.openMPFolder()};
   // As with nvcc, a C++ file may include the toolkit's headers.
   if (auto Kit = expectedToOptional(Toolkit::find(NamedRoot));
       Kit && !Kit->Include.empty())
@@ -188,15 +150,20 @@ Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
     Plan.ClangArgs.push_back("-Wno-unknown-cuda-version");
     // To nvcc `#pragma unroll` is a hint, and CUB has some that cannot be met.
     append_values(Plan.ClangArgs, "-Xarch_device", "-Wno-pass-failed");
-    if (!Line.Parsed.hasArg(OPT_offload_arch_EQ))
-      Plan.ClangArgs.push_back("--offload-arch=" + OldestArch.str());
   }
   if (!NamedRoot.empty())
     Plan.WrapperArgs.push_back("--cuda-path=" + NamedRoot.str());
 
+  ArchFlags Archs(Plan);
+  if (Error E = Archs.addChosen())
+    return E;
+  size_t OwnArgs = Plan.ClangArgs.size();
   for (size_t I = 0; I < Line.Args.size(); ++I)
-    if (Error E = translate(Line, I, CompilesCuda, Plan))
+    if (Error E = translate(Line, I, CompilesCuda, Archs, Plan))
       return E;
+  std::vector<std::string> ArchArgs = Archs.finish(CompilesCuda);
+  Plan.ClangArgs.insert(Plan.ClangArgs.begin() + OwnArgs, ArchArgs.begin(),
+                        ArchArgs.end());
   append_range(Plan.ClangArgs, Line.unparsed());
   return Plan;
 }

@@ -4,6 +4,7 @@
 #ifndef JITSPEC_WRAPPER_ARGUMENTS_H
 #define JITSPEC_WRAPPER_ARGUMENTS_H
 
+#include "BuildOptions.h"
 #include "Installation.h"
 #include "PtxChoice.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -16,16 +17,22 @@ enum class FlagState : uint8_t { Absent, Off, On };
 /// and says what the last one asked for.
 FlagState takeFlag(std::vector<const char *> &Args);
 
-struct BuildPlan {
+/// The options, completed by what clang's command line says.
+struct BuildPlan : BuildOptions {
   std::vector<std::string> ClangArgs;
-  /// What the linker wrapper needs to know and clang would not tell it.
-  std::vector<std::string> WrapperArgs;
   PtxChoice Ptx;
-  bool StopsAtFatbinary = false; ///< It takes the place of the object.
-  std::string CudaRoot;          ///< Empty if no CUDA is compiled.
+  std::string CudaRoot; ///< Empty if no CUDA is compiled.
+  std::string ArchList; ///< For __CUDA_ARCH_LIST__; empty if only clang knows.
+
+  ArchUse useOf(Arch A) const {
+    auto Found = Archs.find(A);
+    return Found != Archs.end() ? Found->second
+                                : ArchUse{.Sass = {A}, .NvccHasPtx = true};
+  }
 };
 
 llvm::Expected<BuildPlan> planBuild(llvm::ArrayRef<const char *> Args,
+                                    const BuildOptions &Options,
                                     const Installation &Install);
 
 } // namespace jitspec

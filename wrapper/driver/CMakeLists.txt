@@ -9,11 +9,18 @@ add_custom_command(OUTPUT ToolsHash.cpp
   VERBATIM)
 
 add_executable(jitspec-driver
-  Arguments.cpp DeviceView.cpp DriverMain.cpp JobFlags.cpp Jobs.cpp
-  NvccOptions.cpp ToolsHash.cpp)
+  ArchFlags.cpp Arguments.cpp Build.cpp CompileJobs.cpp DeviceJobs.cpp
+  DeviceView.cpp DriverMain.cpp JobFlags.cpp Jobs.cpp Programs.cpp ToolsHash.cpp
+  nvcc/Archs.cpp nvcc/Fallback.cpp nvcc/HostFlags.cpp nvcc/Identity.cpp
+  nvcc/NvccLine.cpp nvcc/Options.cpp nvcc/Phases.cpp nvcc/Translate.cpp
+  nvcc/Values.cpp)
+target_include_directories(jitspec-driver PRIVATE . nvcc)
 set_target_properties(jitspec-driver PROPERTIES OUTPUT_NAME jitspec-clang++)
 target_link_libraries(jitspec-driver PRIVATE
   jitspec-wrapper-common "${JITSPEC_CLANG_LIBRARY}" LLVM)
+
+# What the driver's options need inside the compile jobs.
+target_sources(JitSpecClang PRIVATE plugin/FamilyArch.cpp plugin/LateStreamMacro.cpp)
 
 # An install must not shadow the system's clang++, so it lacks the first.
 file(MAKE_DIRECTORY

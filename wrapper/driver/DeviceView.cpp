@@ -62,6 +62,9 @@ DeviceView::DeviceView(Compilation &C) {
 Error DeviceView::append() const {
   for (const Appendix &A : Appendices) {
     auto Text = MemoryBuffer::getFile(A.From);
+    // The job for a spare arch may have failed.
+    if (Text.getError() == std::errc::no_such_file_or_directory)
+      continue;
     if (!Text)
       return createFileError(A.From, Text.getError());
     std::error_code EC;

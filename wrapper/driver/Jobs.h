@@ -11,8 +11,12 @@ class Compilation;
 
 namespace jitspec {
 
-llvm::Error editJobs(clang::driver::Compilation &C, const BuildPlan &Plan,
-                     const Installation &Install);
+/// Temporary files, each with the name that nvcc's -keep gives it.
+using KeptFiles = std::vector<std::pair<std::string, std::string>>;
+
+llvm::Expected<KeptFiles> editJobs(clang::driver::Compilation &C,
+                                   const BuildPlan &Plan,
+                                   const Installation &Install);
 
 } // namespace jitspec
 

@@ -3,8 +3,9 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/JitSpecConfig.cmake")
 
-# Under this name the driver needs no flag, so no project can overwrite it.
-set(CMAKE_CUDA_COMPILER "${JitSpec_PREFIX}/bin/jitspec-cuda")
+# Under this name the driver needs no flag, so no project can overwrite it. CMake
+# is to write clang's commands, which clangd can read.
+set(CMAKE_CUDA_COMPILER "${JitSpec_PREFIX}/bin/jitspec-cuda" --identify-as=clang)
 
 # CMake reads a toolchain file more than once.
 get_property(_jitspec_seen GLOBAL PROPERTY JITSPEC_TOOLCHAIN)
