@@ -56,7 +56,9 @@ static unsigned ofAssembly(StringRef Text, const Module &M) {
 }
 
 bool isProvidedByDriver(StringRef Name) {
-  return is_contained({"vprintf", "malloc", "free", "__assertfail"}, Name);
+  return is_contained(
+      {"vprintf", "malloc", "free", "__assertfail", "cudaGraphSetConditional"},
+      Name);
 }
 
 static unsigned ofDeclaration(const Function &F) {

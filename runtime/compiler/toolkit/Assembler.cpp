@@ -53,7 +53,8 @@ Expected<Assembly> assemble(const AssemblyJob &Job, const Toolkit &Kit,
 
 bool needsDeviceRuntime(StringRef PTX) {
   return any_of(split(PTX, '\n'), [](StringRef Line) {
-    return Line.starts_with(".extern .func") &&
+    // The driver has the functions that steer a graph.
+    return Line.starts_with(".extern .func") && !Line.contains(" cudaGraph") &&
            (Line.contains(" cuda") || Line.contains(" __cudaCDP"));
   });
 }
