@@ -20,6 +20,9 @@ function(jitspec_precompile_headers Folder)
         "^jitspec-(ir-support|embed|manifest|transforms|backend|body-linker|compiler)$")
       target_precompile_headers(${Target} PRIVATE <llvm/IR/IRBuilder.h>
         <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>)
+    elseif(Target STREQUAL "JitSpecClang")
+      target_precompile_headers(${Target} PRIVATE <clang/Lex/Preprocessor.h>
+        <clang/Sema/Sema.h>)
     elseif(Target STREQUAL "jitspec")
       target_precompile_headers(${Target} PRIVATE <llvm/Support/CommandLine.h>)
     endif()

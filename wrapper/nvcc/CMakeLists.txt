@@ -1,11 +1,25 @@
 # Apart from the pass plugin, because opt has none of Clang's symbols.
-add_library(JitSpecClang MODULE SharedInit.cpp)
+add_library(JitSpecClang MODULE
+  plugin/Adjustments.cpp
+  plugin/ArchConditionals.cpp
+  plugin/ExecutionSpaces.cpp
+  plugin/ExplicitInstantiations.cpp
+  plugin/InlineAssembly.cpp
+  plugin/KernelNames.cpp
+  plugin/LambdaIdentity.cpp
+  plugin/Leniency.cpp
+  plugin/LibraryBuiltins.cpp
+  plugin/NvccPlugin.cpp
+  plugin/PassNotes.cpp
+  plugin/SharedInit.cpp
+  plugin/TemplateKeyword.cpp)
 target_link_libraries(JitSpecClang PRIVATE "${JITSPEC_CLANG_LIBRARY}" LLVM)
 set_target_properties(JitSpecClang PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/jitspec")
 
-foreach(Header IN ITEMS nvcc_cache_hints.h nvcc_compat.h nvcc_host_math.h)
-  configure_file(include/${Header}
-    "${PROJECT_BINARY_DIR}/lib/jitspec/include/${Header}"
-    COPYONLY)
+set(Include "${PROJECT_BINARY_DIR}/lib/jitspec/include")
+file(MAKE_DIRECTORY "${Include}")
+file(GLOB Headers CONFIGURE_DEPENDS include/*.h)
+foreach(Header IN LISTS Headers)
+  configure_file("${Header}" "${Include}" COPYONLY)
 endforeach()

@@ -9,17 +9,32 @@
 // nvcc includes these, and the first has the operator new of the device.
 #include <new>
 #include <time.h>
+#ifdef __JITSPEC_CUDA__
+// It changes results: on the host, sqrt of a float becomes a float.
+#include <math.h>
+#endif
 
-// The pass plugin gives this section its meaning.
-#undef __managed__
-#define __managed__ __attribute__((device, section("jitspec_managed")))
-
-#undef __shared__
-#define __shared__ __attribute__((shared, jitspec_not_constructed))
+#include "nvcc_attributes.h"
 
 #if __cplusplus >= 201103L
+#define __JITSPEC_DEVICE __device__ inline __attribute__((always_inline))
+// Makes a function a better overload than one of clang's, or of the program's,
+// that has the same parameters.
+#define __JITSPEC_PREFERRED __attribute__((enable_if(true, "")))
+
+#include "nvcc_atomic_builtins.h"
 #include "nvcc_cache_hints.h"
 #include "nvcc_host_math.h"
+#include "nvcc_intrinsics.h"
+#include "nvcc_standard_library.h"
+#include "nvcc_wide_atomics.h"
+
+#undef __JITSPEC_DEVICE
+#undef __JITSPEC_PREFERRED
 #endif
+
+// Shows the clang plugin each function from here on. The plugin pops this.
+#pragma clang attribute __jitspec.push(__attribute__((jitspec_declared)),      \
+                                       apply_to = function)
 
 #endif
