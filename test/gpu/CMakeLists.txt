@@ -130,3 +130,6 @@ foreach(Build IN ITEMS stock native older)
       jitspec-gpu-tests-stock)
   endif()
 endforeach()
+
+include(Language.cmake)
+include(Options.cmake)
