@@ -30,6 +30,14 @@ static bool hasFullDebugInfo(const CodegenFlags &Flags) {
   return is_contained(Flags.PtxasArgs, "-g");
 }
 
+/// Files may differ in whether they flush denormals. Each function has settled
+/// that by now, but the module's flag would still be a conflict.
+static void allowMixedFlushing(Module &M) {
+  constexpr StringLiteral Name = "nvvm-reflect-ftz";
+  if (Metadata *Value = M.getModuleFlag(Name))
+    M.setModuleFlag(Module::Min, Name, Value);
+}
+
 static Error linkBitcode(const DevicePlan &Plan, Module &Whole) {
   TimeTraceScope Scope("Link bitcode");
   std::string Message;
@@ -47,6 +55,7 @@ static Error linkBitcode(const DevicePlan &Plan, Module &Whole) {
       return withContext(Part.Object, M.takeError());
     dropUsedExternals(**M);
     reuniteRenamedStatics(**M);
+    allowMixedFlushing(**M);
     if (hasFullDebugInfo(Part.Code->Flags) && !hasFullDebugInfo(Plan.Flags))
       StripDebugInfo(**M);
     // A function for an older arch is compiled for the one at hand.

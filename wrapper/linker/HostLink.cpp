@@ -14,15 +14,10 @@
 using namespace llvm;
 using namespace jitspec;
 
-static std::string libraryDirOf(const Toolkit &Kit) {
-  std::string Folder = Kit.Root + "/lib64";
-  return sys::fs::is_directory(Folder) ? Folder : Kit.Root + "/lib";
-}
-
 std::vector<std::string> jitspec::libraryFoldersOf(const Toolkit &Kit) {
   if (Kit.Root.empty())
     return {};
-  return {libraryDirOf(Kit), libraryDirOf(Kit) + "/stubs"};
+  return {libraryFolder(Kit), libraryFolder(Kit) + "/stubs"};
 }
 
 /// "m" for -lm, -l:libm.a and /lib/libm.so.6. Empty for any other argument.
@@ -72,8 +67,8 @@ Error HostLink::addOpenMp(const Selection &Selected) {
   if (Selected.HasOpenMp)
     return Error::success();
 
-  for (const std::string &Folder : {Install.libraryDir() + "/jitspec/openmp",
-                                    Installation::llvmTool("../lib")})
+  for (const std::string &Folder :
+       {Install.openMPFolder(), Installation::llvmTool("../lib")})
     if (std::string Path = Folder + "/libomp.so.5"; sys::fs::exists(Path)) {
       erase_if(Given,
                [](const LinkerArg &A) { return libraryName(A) == "omp"; });
@@ -98,13 +93,13 @@ Error HostLink::addRuntime(const Toolkit &Kit) {
   append_values(After, "--push-state", "-Bdynamic", "--as-needed",
                 Install.runtime());
   if (Cudart == "shared")
-    After.push_back(libraryDirOf(Kit) + "/libcudart.so.13");
+    After.push_back(libraryFolder(Kit) + "/libcudart.so.13");
   // It needs the C library after it, and is one object, which we ask for.
   if (Cudart == "static")
     append_values(Before, "--undefined=__cudaRegisterFatBinaryEnd",
-                  libraryDirOf(Kit) + "/libcudart_static.a");
+                  libraryFolder(Kit) + "/libcudart_static.a");
   append_values(After, "--pop-state", "-rpath", Install.libraryDir(), "-rpath",
-                libraryDirOf(Kit));
+                libraryFolder(Kit));
   return Error::success();
 }
 
