@@ -13,6 +13,7 @@
 #include "Flatten.h"
 #include "Isolate.h"
 #include "KernelAttributes.h"
+#include "Libdevice.h"
 #include "LinkMarker.h"
 #include "LocalStubs.h"
 #include "Managed.h"

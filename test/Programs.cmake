@@ -27,6 +27,8 @@ macro(cuda_compiler Compiler Arch)
     "-I${PROJECT_SOURCE_DIR}/test/gpu/Inputs")
   if("${Compiler}" STREQUAL "nvcc")
     list(PREPEND Command "${JITSPEC_CUDA_ROOT}/bin/nvcc" -arch=${Arch})
+  elseif("${Compiler}" STREQUAL "jitspec-cuda")
+    list(PREPEND Command "${PROJECT_BINARY_DIR}/bin/jitspec-cuda" -arch=${Arch})
   else()
     list(APPEND Command --offload-arch=${Arch} "--cuda-path=${JITSPEC_CUDA_ROOT}")
   endif()
@@ -35,12 +37,15 @@ macro(cuda_compiler Compiler Arch)
       -isystem "${JITSPEC_CUDA_ROOT}/include/cccl")
   elseif("${Compiler}" STREQUAL "jitspec")
     list(PREPEND Command "${PROJECT_BINARY_DIR}/bin/clang++" -fjit-specialize)
+  endif()
+  if("${Compiler}" MATCHES "^jitspec")
     set(Tools "${PROJECT_BINARY_DIR}/bin/jitspec-linker-wrapper"
+      "${PROJECT_BINARY_DIR}/lib/jitspec/JitSpecClang.so"
       "${PROJECT_BINARY_DIR}/lib/jitspec/JitSpecPlugin.so")
   endif()
 endmacro()
 
-# cuda_objects(<variable> <prefix> stock|jitspec|nvcc <arch>
+# cuda_objects(<variable> <prefix> stock|jitspec|jitspec-cuda|nvcc <arch>
 #              SOURCES <file>... [FLAGS <flag>...])
 function(cuda_objects Variable Prefix Compiler Arch)
   cmake_parse_arguments(PARSE_ARGV 4 Arg "" "" "SOURCES;FLAGS")

@@ -3,6 +3,7 @@ jitspec_library(jitspec-embed
     ApproximateDivision.cpp
     Embedding.cpp
     KernelAttributes.cpp
+    Libdevice.cpp
     LinkMarker.cpp
     LocalStubs.cpp
     Managed.cpp

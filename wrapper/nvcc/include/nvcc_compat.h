@@ -18,23 +18,29 @@
 
 #if __cplusplus >= 201103L
 #define __JITSPEC_DEVICE __device__ inline __attribute__((always_inline))
+// A template, so that a program may still define its own.
+#define __JITSPEC_FALLBACK template <class = void> __JITSPEC_DEVICE
 // Makes a function a better overload than one of clang's, or of the program's,
 // that has the same parameters.
 #define __JITSPEC_PREFERRED __attribute__((enable_if(true, "")))
 
 #include "nvcc_atomic_builtins.h"
 #include "nvcc_cache_hints.h"
+#include "nvcc_device_math.h"
 #include "nvcc_host_math.h"
 #include "nvcc_intrinsics.h"
 #include "nvcc_standard_library.h"
 #include "nvcc_wide_atomics.h"
 
 #undef __JITSPEC_DEVICE
+#undef __JITSPEC_FALLBACK
 #undef __JITSPEC_PREFERRED
 #endif
 
 // Shows the clang plugin each function from here on. The plugin pops this.
 #pragma clang attribute __jitspec.push(__attribute__((jitspec_declared)),      \
                                        apply_to = function)
+// So that the pragma takes effect before the end of an empty file.
+void __jitspec_first_declaration();
 
 #endif

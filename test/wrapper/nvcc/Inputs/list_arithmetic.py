@@ -15,7 +15,7 @@ NOT_ARITHMETIC = re.compile(
     r"|^operator|^cu|^make_|^__(cr|curand)_|_simpl_|mulhilo"
 )
 
-# Operators, which functions.cu wraps, and builtins, which no header declares.
+# Operators, which functions.cu wraps, mixed arguments, and builtins.
 UNDECLARED = [
     "divide, T, T",
     "reciprocal, T",
@@ -26,6 +26,17 @@ UNDECLARED = [
     "lesser, T, T",
     "narrow, T",
     "widen, T",
+    "pow, T, int",
+    "std::pow, T, int",
+    "pow, int, T",
+    "pow, T, double",
+    "atan2, T, int",
+    "fmod, T, double",
+    "fmax, T, int",
+    "sqrt, int",
+    "__builtin_fmod, T, T",
+    "__builtin_exp2f, T",
+    "__builtin_sinf, T",
     "__builtin_logb, T",
     "__builtin_scalbn, T, int",
 ]
