@@ -30,6 +30,14 @@ static bool hasFullDebugInfo(const CodegenFlags &Flags) {
   return is_contained(Flags.PtxasArgs, "-g");
 }
 
+/// Files may differ in whether they flush denormals. Each function has settled
+/// that by now, but the module's flag would still be a conflict.
+static void allowMixedFlushing(Module &M) {
+  constexpr StringLiteral Name = "nvvm-reflect-ftz";
+  if (Metadata *Value = M.getModuleFlag(Name))
+    M.setModuleFlag(Module::Min, Name, Value);
+}
+
 static Error linkBitcode(const DevicePlan &Plan, Module &Whole) {
   TimeTraceScope Scope("Link bitcode");
   std::string Message;
@@ -47,6 +55,7 @@ static Error linkBitcode(const DevicePlan &Plan, Module &Whole) {
       return withContext(Part.Object, M.takeError());
     dropUsedExternals(**M);
     reuniteRenamedStatics(**M);
+    allowMixedFlushing(**M);
     if (hasFullDebugInfo(Part.Code->Flags) && !hasFullDebugInfo(Plan.Flags))
       StripDebugInfo(**M);
     // A function for an older arch is compiled for the one at hand.
@@ -80,8 +89,11 @@ Expected<DeviceCode> jitspec::linkDeviceCode(const DevicePlan &Plan,
   TimeTraceScope Scope("Link device code", Plan.Target.str());
   AssemblyJob Job{.Target = Plan.Target, .PtxasArgs = Plan.Flags.PtxasArgs};
   for (const DevicePart &Part : Plan.Parts)
-    if (!Part.Code->Sass.empty())
-      Job.Libraries.emplace_back(Part.Code->Sass);
+    if (const DeviceCode &Code = *Part.Code; Code.Bitcode.empty())
+      Job.Libraries.emplace_back(!Code.Sass.empty() &&
+                                         sassRunsOn(Code.Target, Plan.Target)
+                                     ? Code.Sass
+                                     : Code.Ptx);
   bool IsWhole = Job.Libraries.empty();
 
   LLVMContext Context;
@@ -95,8 +107,8 @@ Expected<DeviceCode> jitspec::linkDeviceCode(const DevicePlan &Plan,
     prepareForEmbedding(M);
     Code.Bitcode = writeBitcode(M);
   }
-  if (Error E =
-          optimizeAndEmitPTX(M, Plan.Target, Plan.Flags).moveInto(Code.Ptx))
+  if (Error E = optimizeAndEmitPTX(M, Plan.Target, Plan.Flags, IsWhole)
+                    .moveInto(Code.Ptx))
     return E;
   if (IsWhole)
     if (Error E = checkDefined(M))
@@ -106,6 +118,8 @@ Expected<DeviceCode> jitspec::linkDeviceCode(const DevicePlan &Plan,
   Job.DeviceRuntime = !IsWhole || needsDeviceRuntime(Code.Ptx);
   // The driver could not link this PTX with the device runtime.
   Code.WantsPtx &= !Job.DeviceRuntime;
+  if (!Plan.WantsSass)
+    return Code;
   Expected<Assembly> Result = assemble(Job, Kit, AssemblerChoice::Ptxas);
   if (!Result)
     return Result.takeError();
