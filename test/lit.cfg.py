@@ -61,22 +61,22 @@ config.substitutions += [
 ]
 
 
-def has_gpu():
+def gpu_arch():
+    """Returns the arch of the first GPU, or None."""
     try:
         driver = ctypes.CDLL("libcuda.so.1")
     except OSError:
-        return False
-    count = ctypes.c_int()
-    if driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count)):
-        return False
-    return count.value > 0
+        return None
+    device, major, minor = (ctypes.c_int() for _ in range(3))
+    if driver.cuInit(0) or driver.cuDeviceGet(ctypes.byref(device), 0):
+        return None
+    for number, attribute in ((major, 75), (minor, 76)):  # The compute capability.
+        driver.cuDeviceGetAttribute(ctypes.byref(number), attribute, device)
+    return f"sm_{major.value}{minor.value}"
 
 
-if has_gpu():
-    config.available_features.add("gpu")
-# The programs that need sm_90 are not built for an older GPU.
-if os.path.exists(f"{programs}/native/kernel-attributes"):
-    config.available_features.add("gpu-clusters")
+if arch := gpu_arch():
+    config.available_features |= {"gpu", arch}
 for tool in ("nvcc", "cuobjdump", "compute-sanitizer", "redis-server", "ccache"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)

@@ -20,7 +20,8 @@ using namespace llvm;
 namespace jitspec {
 
 bool applyDistinct(Function &Kernel, const KernelInfo &Info) {
-  assert(Info.Touched.allowsDistinct());
+  if (!Info.Touched.allowsDistinct())
+    return false;
   // Named scopes are uniqued, so a later run agrees with an earlier one.
   LLVMContext &Context = Kernel.getContext();
   MDBuilder Builder(Context);

@@ -9,9 +9,8 @@
 namespace jitspec {
 
 enum class Proof : uint8_t {
-  /// Also rules out memory that may be mapped twice, and a pointer to the end
-  /// of
-  /// an allocation.
+  /// Also rules out memory that may be mapped twice, and a pointer to the
+  /// end of an allocation.
   Full,
   /// Takes each pointer to be inside its allocation, and each allocation to be
   /// memory of its own. For a caller that has promised so.

@@ -97,7 +97,9 @@ FieldFact FactChooser::chooseField(size_t Index, FieldFact Seen,
   const Field &F = Kernel.Fields[Index];
   const History &H = Fields[Index];
   bool IsPointer = F.Kind == FieldKind::Pointer;
-  if (F.Weight && !(IsPointer && Seen.Bits) &&
+  // A bool that was never set may hold any byte, which is no value of it.
+  bool IsValue = F.Kind != FieldKind::Bool || Seen.Bits <= 1;
+  if (F.Weight && IsValue && !(IsPointer && Seen.Bits) &&
       isWorthAssuming(H, Split && steersCode(F)))
     return Seen;
 

@@ -291,6 +291,14 @@ TEST_F(Program, AKernelThatDeclaresItsBlockGetsNoFactsOfGeometry) {
               S.Assumed.Grid.empty());
 }
 
+TEST_F(Program, AByteThatIsNoBoolIsNoFact) {
+  Kernel.Fields[Scale] = {Scale, 0, 1, FieldKind::Bool, {Role::Branch}, 5};
+  start(/*Timed=*/false);
+  launch(64, 0xcd);
+  EXPECT_EQ(launch(64, 0xcd), 1U);
+  EXPECT_EQ(factOn(Policy->shapes()[0], Scale), nullptr);
+}
+
 TEST_F(Program, UntimedVariantsAreBounded) {
   start(/*Timed=*/false);
   launch(64);

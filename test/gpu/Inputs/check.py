@@ -36,7 +36,7 @@ def parse_arguments():
     add("--only", nargs="+", choices=ALL, default=ALL)
     add("--cold-only", action="store_true")
     add("--variants-optional", action="store_true")
-    add("--variant-of", nargs="+", default=[""], help="kernels that must get one")
+    add("--variant-of", nargs="+", default=[""], help="those that `always` must choose")
     add("--pending", help="a kernel whose variant must be waiting at `checkpoint`")
     add("--every-knob", action="store_true", help="each knob must get to run")
     add("--racy", action="store_true", help="a warm run may meet new values")
