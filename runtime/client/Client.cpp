@@ -1,6 +1,5 @@
 #include "Client.h"
 #include "Errors.h"
-#include "WorkerProcess.h"
 
 using namespace llvm;
 
@@ -10,7 +9,7 @@ std::vector<WorkerReply> Client::run(Task What, StringRef Body,
                                      size_t Count) const {
   std::string Job = writeToolJob(
       {What, Body, {Store.writableFolder().root()}, Config.Assembler});
-  WorkerOutput Output = runWorker(Config, Job, Count);
+  WorkerOutput Output = runWorker(Config, StartFolder, Job, Count);
 
   std::vector<WorkerReply> Replies;
   for (StringRef Rest = Output.Replies; Replies.size() < Count;) {

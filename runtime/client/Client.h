@@ -8,6 +8,7 @@
 #include "SourceRequest.h"
 #include "ToolJob.h"
 #include "WorkerMessages.h"
+#include "WorkerProcess.h"
 
 namespace jitspec {
 
@@ -43,6 +44,7 @@ private:
   llvm::Expected<std::string> keep(llvm::Expected<Entry> Made) const;
 
   Settings Config;
+  std::string StartFolder = currentFolder();
   Cache::WarningHandler Warn;
   Cache Store;
 };

@@ -31,6 +31,7 @@ BARE void announceStart(KeptProcess &S) {
 BARE int becomeWorker(void *Argument) {
   auto &S = *static_cast<KeptProcess *>(Argument);
   syscall(SYS_setsid);
+  syscall(SYS_chdir, S.Folder);
   // The keeper cannot enforce the timeout once the program has gone.
   auto Seconds = static_cast<rlim_t>(S.Seconds);
   rlimit Limit{Seconds, Seconds};
@@ -44,19 +45,26 @@ BARE int becomeWorker(void *Argument) {
   return 127;
 }
 
-BARE void keepOnlyOurDescriptors(const KeptProcess &S) {
+/// Must not fail in silence: the worker would use the program's own streams.
+BARE bool keepOnlyOurDescriptors(const KeptProcess &S) {
+  // Makes room for two copies, however many files the program has open.
+  for (int FD = 0; FD < 7; ++FD)
+    if (FD != S.Input && FD != S.Output)
+      syscall(SYS_close, FD);
   long Input = syscall(SYS_fcntl, S.Input, F_DUPFD, 3);
   long Output = syscall(SYS_fcntl, S.Output, F_DUPFD, 3);
-  syscall(SYS_dup3, Input, 0, 0);
-  syscall(SYS_dup3, Output, 1, 0);
+  if (Input < 0 || Output < 0 || syscall(SYS_dup3, Input, 0, 0) < 0 ||
+      syscall(SYS_dup3, Output, 1, 0) < 0)
+    return false;
   syscall(SYS_close, 2);
   syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
   if (syscall(SYS_close_range, 3, ~0U, 0) == 0)
-    return;
+    return true;
   rlimit Limit{1024, 1024};
   syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &Limit);
   for (rlim_t FD = 3; FD < Limit.rlim_cur && FD < 65536; ++FD)
     syscall(SYS_close, FD);
+  return true;
 }
 
 BARE int keep(void *Argument) {
@@ -65,10 +73,11 @@ BARE int keep(void *Argument) {
   static constexpr uint64_t DefaultAction[4] = {};
   for (int Signal = 1; Signal < NSIG; ++Signal)
     syscall(SYS_rt_sigaction, Signal, DefaultAction, nullptr, KernelSigsetSize);
-  keepOnlyOurDescriptors(S);
 
-  int Worker = __clone(becomeWorker, S.WorkerStack + sizeof S.WorkerStack,
-                       CLONE_VM | CLONE_VFORK | SIGCHLD, Argument);
+  int Worker = -1;
+  if (keepOnlyOurDescriptors(S))
+    Worker = __clone(becomeWorker, S.WorkerStack + sizeof S.WorkerStack,
+                     CLONE_VM | CLONE_VFORK | SIGCHLD, Argument);
   if (Worker < 0) {
     S.StartError = errno;
     return 0;

@@ -13,6 +13,7 @@ namespace jitspec {
 /// Plain data, as the keeper must call no instrumented library code.
 struct KeptProcess {
   const char *Path = nullptr;
+  const char *Folder = ""; ///< Where it starts, if that still exists.
   char *const *Arguments = nullptr, *const *Environment = nullptr;
   int Input = -1, Output = -1;
   long Seconds = 0; ///< 0 is no limit.

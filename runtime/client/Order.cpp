@@ -101,7 +101,7 @@ std::shared_ptr<Order> Order::place(Services &S, const BitcodeImage &Image,
   ++S.RunningWorkers;
   auto Compiling = std::make_shared<Trace::Span>(S.Timeline, "compile",
                                                  subject(Job.Requests.front()));
-  startWorker(S.Config, writeJob(Job), Job.Requests.size(),
+  startWorker(S.Config, S.StartFolder, writeJob(Job), Job.Requests.size(),
               [Self, Compiling = std::move(Compiling)](
                   const WorkerOutput &Output) mutable {
                 Compiling.reset();

@@ -17,6 +17,7 @@ struct Services {
 
   Log Messages;
   Settings Config;
+  std::string StartFolder; ///< Where the settings were read.
   Trace Timeline;
   Cache Store;
   std::atomic<unsigned> RunningWorkers = 0;

@@ -3,7 +3,9 @@
 #include "InstallPrefix.h"
 #include "Keeper.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include <csignal>
 #include <future>
 #include <sys/mman.h>
@@ -16,7 +18,7 @@ namespace jitspec {
 namespace {
 
 struct Spawn : KeptProcess {
-  std::string File;
+  std::string File, Directory;
   std::vector<std::string> Variables;
   std::vector<char *> VariablePointers;
   std::array<char *, 2> Words{};
@@ -91,12 +93,20 @@ std::string workerPath(const Settings &Config) {
              : Config.Worker;
 }
 
-void startWorker(const Settings &Config, StringRef Job, size_t Compiles,
+std::string currentFolder() {
+  SmallString<256> Folder;
+  return sys::fs::current_path(Folder) ? "" : std::string(Folder);
+}
+
+void startWorker(const Settings &Config, const std::string &Folder,
+                 StringRef Job, size_t Compiles,
                  std::function<void(WorkerOutput)> Done) {
   scope_exit RestoreErrno([Before = errno] { errno = Before; });
   auto S = std::make_shared<Spawn>();
   S->File = workerPath(Config);
   S->Path = S->Words[0] = S->File.data();
+  S->Directory = Folder;
+  S->Folder = S->Directory.c_str();
   S->Arguments = S->Words.data();
   // A little longer than the worker's own limit, at which it cleans up.
   if (Config.CompileTimeout)
@@ -122,10 +132,11 @@ void startWorker(const Settings &Config, StringRef Job, size_t Compiles,
   S->awaitStart();
 }
 
-WorkerOutput runWorker(const Settings &Config, StringRef Job, size_t Compiles) {
+WorkerOutput runWorker(const Settings &Config, const std::string &Folder,
+                       StringRef Job, size_t Compiles) {
   auto Result = std::make_shared<std::promise<WorkerOutput>>();
   std::future<WorkerOutput> Future = Result->get_future();
-  startWorker(Config, Job, Compiles, [Result](WorkerOutput Output) {
+  startWorker(Config, Folder, Job, Compiles, [Result](WorkerOutput Output) {
     Result->set_value(std::move(Output));
   });
   return Future.get();

@@ -14,15 +14,22 @@ struct WorkerOutput {
   std::string Failure; ///< Why it did not start or end well; else empty.
 };
 
-/// Returns once the worker runs, so the program may exit at any time after.
+/// The folder in which the process is now, or nothing.
+std::string currentFolder();
+
+/// The worker starts in \p Folder, where \p Config was read, so that relative
+/// paths in the settings keep their meaning when the program changes its
+/// directory. Returns once the worker runs, so the program may exit at any time
+/// after.
 /// \p Done is called exactly once, usually on another thread. The job may take
 /// \p Compiles times the compile timeout.
-void startWorker(const Settings &Config, llvm::StringRef Job, size_t Compiles,
+void startWorker(const Settings &Config, const std::string &Folder,
+                 llvm::StringRef Job, size_t Compiles,
                  std::function<void(WorkerOutput)> Done);
 
 /// The same, and waits for its end.
-WorkerOutput runWorker(const Settings &Config, llvm::StringRef Job,
-                       size_t Compiles);
+WorkerOutput runWorker(const Settings &Config, const std::string &Folder,
+                       llvm::StringRef Job, size_t Compiles);
 
 /// Where the worker is expected.
 std::string workerPath(const Settings &Config);

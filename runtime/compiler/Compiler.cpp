@@ -36,6 +36,11 @@ static Error keepFiles(StringRef Folder, const BitcodeImage &Image,
   return Error::success();
 }
 
+/// Without the file's name, so that one cause gives one warning.
+static std::string causeOf(Error E) {
+  return StringRef(toString(std::move(E))).rsplit(": ").second.str();
+}
+
 Expected<Compilation> compile(const BitcodeImage &Image,
                               const CompileRequest &Request,
                               const Settings &Config, Stage Last) {
@@ -48,9 +53,11 @@ Expected<Compilation> compile(const BitcodeImage &Image,
                       ? compileBody(Image, Request, Config, Result)
                       : runStages(Image, Request, Config, Last, Result);
   if (!Config.KeepDir.empty())
-    if (Error E = keepFiles(Config.KeepDir, Image, Request, Result))
-      return joinErrors(std::move(Failure),
-                        withContext("JITSPEC_KEEP_DIR", std::move(E)));
+    if (Error E = keepFiles(Config.KeepDir, Image, Request, Result)) {
+      Result.KeptAs.clear();
+      Result.KeepFailure = "JITSPEC_KEEP_DIR: cannot write to '" +
+                           Config.KeepDir + "': " + causeOf(std::move(E));
+    }
   if (Failure && !Result.KeptAs.empty())
     return makeError(toString(std::move(Failure)) + " (see " + Result.KeptAs +
                      ".*)");

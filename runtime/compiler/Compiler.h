@@ -19,6 +19,7 @@ struct Compilation {
   std::string Body;      ///< All that Unit::Body yields: a Body, as JSON.
   /// Where JITSPEC_KEEP_DIR put the files, less their extensions.
   std::string KeptAs;
+  std::string KeepFailure; ///< Why it could not. The compile counts anyway.
   LaunchRule Rule;
   std::optional<Resources> Uses; ///< Only of a cubin for Unit::Kernel.
 };

@@ -1,6 +1,16 @@
 #include "Prototype.h"
+#include "llvm/ADT/Hashing.h"
 
 namespace jitspec {
+
+static constexpr CUfunction_attribute Settable[] = {
+    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+    CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
+    CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+    CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
+    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
+    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH};
 
 void Prototype::load(CUfunction Generic, int SMs) {
   Function = Generic;
@@ -10,16 +20,20 @@ void Prototype::load(CUfunction Generic, int SMs) {
                             CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Function);
 }
 
+void Prototype::compareAttributes() {
+  std::array<int, std::size(Settable)> Values{};
+  for (auto [Value, Name] : llvm::zip(Values, Settable))
+    driver().FuncGetAttribute(&Value, Name, Function);
+  // The epoch first: a thread that sees the new hash must also see that.
+  if (size_t Hash = llvm::hash_combine_range(Values); AttributesHash != Hash) {
+    ++Epoch;
+    AttributesHash = Hash;
+  }
+}
+
 bool Prototype::copyTo(CUfunction Other, AttributeSetter Set) const {
   const Driver &D = driver();
-  for (CUfunction_attribute Name :
-       {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-        CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT,
-        CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
-        CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
-        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
-        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
-        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH}) {
+  for (CUfunction_attribute Name : Settable) {
     int Wanted = 0, Present = 0;
     if (D.FuncGetAttribute(&Wanted, Name, Function) == CUDA_SUCCESS &&
         D.FuncGetAttribute(&Present, Name, Other) == CUDA_SUCCESS &&

@@ -30,9 +30,23 @@ struct Prototype {
            Within(L.Grid.Y, 65535) && Within(L.Grid.Z, 65535) &&
            L.threads() <= uint64_t(MaxThreads) && L.SharedBytes <= INT32_MAX;
   }
+  /// The program has the driver's handle, and can set attributes unseen.
+  void expose() { Exposed = true; }
+  /// Counts such a change in Epoch. Calls the driver only if there can be one.
+  void notice() {
+    if (Exposed.load(std::memory_order_relaxed))
+      compareAttributes();
+  }
+
   using AttributeSetter = llvm::function_ref<bool(CUfunction_attribute, int)>;
   /// Gives \p Other the same attributes, by \p Set or else through the driver.
   bool copyTo(CUfunction Other, AttributeSetter Set = nullptr) const;
+
+private:
+  void compareAttributes();
+
+  std::atomic<bool> Exposed = false;
+  std::atomic<size_t> AttributesHash = 0;
 };
 
 } // namespace jitspec

@@ -58,6 +58,8 @@ Expected<Entry> makeEntry(const BitcodeImage &Image, const KeyInputs &Inputs,
     return Result.takeError();
   if (!Result->KeptAs.empty())
     addWarning(reproducer(Result->KeptAs));
+  if (!Result->KeepFailure.empty())
+    addWarning(Result->KeepFailure);
   Made.Summary.Rule = Result->Rule;
   Made.Summary.Uses = Result->Uses;
   Made.IR = std::move(Result->IR);

@@ -122,6 +122,8 @@ static Expected<std::string> emit(const ToolJob &Tool, const Settings &Config) {
     Expected<Compilation> Result = compile(*Image, Request, Config, Last);
     if (!Result)
       return Result.takeError();
+    if (!Result->KeepFailure.empty())
+      addWarning(Result->KeepFailure);
     return Last == Stage::IR ? Result->IR : Result->PTX;
   }
   Expected<KeyInputs> Inputs = KeyInputs::of(*Image, Request);

@@ -89,7 +89,7 @@ RedisReply RedisConnection::exchange(std::vector<std::string> Command) {
       });
   std::future<RedisReply> Reply = Task.get_future();
   std::thread(std::move(Task)).detach();
-  if (Reply.wait_for(Timeout) != std::future_status::ready)
+  if (Timeout.count() && Reply.wait_for(Timeout) != std::future_status::ready)
     return {RedisReply::TimedOut};
   return Reply.get();
 }

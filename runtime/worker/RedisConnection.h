@@ -26,6 +26,7 @@ struct RedisReply {
 
 class RedisConnection {
 public:
+  /// A \p Timeout of 0 is no limit.
   RedisConnection(RemoteAddress Address, std::chrono::milliseconds Timeout);
 
   /// Connects and logs in on first use.

@@ -42,7 +42,8 @@ foreach(Build IN ITEMS stock native older)
       aliasing barrier-exchange big-shared-memory changing-arguments
       constant-rewrite contexts cooperative device-globals device-library
       fork-and-reset function-pointers graph-edit graphs green-context knobs
-      launch-attributes launch-errors one-launch spinning-partner thrust)
+      launch-attributes launch-errors one-launch spinning-partner thrust
+      unseen-calls)
     gpu_program(${Name})
   endforeach()
   gpu_program(threads FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)

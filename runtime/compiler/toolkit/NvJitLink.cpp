@@ -149,9 +149,14 @@ Expected<Assembly> runNvJitLink(const AssemblyJob &Job, const Toolkit &Kit) {
   if (Status == NVJITLINK_ERROR_UNRECOGNIZED_ARCH ||
       Status == NVJITLINK_ERROR_UNSUPPORTED_ARCH)
     return Assembly{.Log = "nvJitLink does not know " + Job.Target.str()};
-  if (Status != NVJITLINK_SUCCESS)
+  if (Status != NVJITLINK_SUCCESS) {
+    std::string Log = Text(L->GetErrorLogSize, L->GetErrorLog);
+    if (StringRef(Log).contains("Unsupported .version") &&
+        StringRef(Log).contains("(kernel)"))
+      return Assembly{.Log = Log};
     return makeError("nvJitLink failed with status " + Twine(Status) + ": " +
-                     Text(L->GetErrorLogSize, L->GetErrorLog));
+                     Log);
+  }
 
   if (std::string Complaint = Printed.firstError(); !Complaint.empty())
     return makeError("nvJitLink failed: " + Complaint);

@@ -1,5 +1,6 @@
 #include "Toolkit.h"
 #include "Errors.h"
+#include "SharedLibrary.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -35,6 +36,19 @@ static bool hasAssembler(const Toolkit &Kit) {
   return !Kit.Ptxas.empty() || !Kit.NvJitLink.empty();
 }
 
+/// Environments hold stubs of the library for linking against. It is loaded to
+/// find out only if it would be the one to assemble.
+static bool canAssemble(const Toolkit &Kit) {
+  if (!Kit.Ptxas.empty() && sys::fs::can_execute(Kit.Ptxas))
+    return true;
+  if (Kit.NvJitLink.empty())
+    return false;
+  int (*Version)(unsigned *, unsigned *) = nullptr;
+  SharedLibrary(Kit.NvJitLink).bind(Version, "nvJitLinkVersion");
+  unsigned Major = 0, Minor = 0;
+  return Version && Version(&Major, &Minor) == 0 && Major;
+}
+
 Expected<Toolkit> Toolkit::find(StringRef Root) {
   if (!Root.empty()) {
     if (Toolkit Kit = lookIn(Root); hasAssembler(Kit))
@@ -48,7 +62,7 @@ Expected<Toolkit> Toolkit::find(StringRef Root) {
         sys::Process::GetEnv("CUDA_HOME").value_or(""),
         std::string(JITSPEC_CUDA_ROOT), std::string("/usr/local/cuda")})
     if (!Candidate.empty())
-      if (Toolkit Kit = lookIn(Candidate); hasAssembler(Kit))
+      if (Toolkit Kit = lookIn(Candidate); canAssemble(Kit))
         return Kit;
   SmallString<128> Real;
   if (ErrorOr<std::string> Ptxas = sys::findProgramByName("ptxas"))

@@ -37,11 +37,14 @@ void GraphTable::stop(CUgraphExec Exec) {
   }
 }
 
-void GraphTable::forget(CUgraphExec Exec) {
-  if (std::shared_ptr<TunedGraph> Tuned = find(Exec, /*Remove=*/true)) {
+void GraphTable::forget(CUgraphExec Exec, function_ref<bool()> Destroy) {
+  // Taken out first, as the handle may at once come back as another graph.
+  std::shared_ptr<TunedGraph> Tuned = find(Exec, /*Remove=*/true);
+  bool Existed = Destroy && Destroy();
+  if (Tuned) {
     RelaxedCapture Relaxed;
     std::lock_guard Lock(Tuned->Mutex);
-    Tuned->release();
+    Tuned->release(/*ContextLives=*/Existed);
   }
 }
 

@@ -16,8 +16,9 @@ public:
   void start(Context &Where, CUgraphExec Exec, CUgraph Graph, uint64_t Flags);
   /// The program is about to change \p Exec.
   void stop(CUgraphExec Exec);
-  /// The program is about to destroy \p Exec, or has done so unseen.
-  void forget(CUgraphExec Exec);
+  /// \p Destroy is the program's call that destroys \p Exec, if there is one,
+  /// and returns whether it did.
+  void forget(CUgraphExec Exec, llvm::function_ref<bool()> Destroy = nullptr);
 
   /// Returns true if it has run the graph's work, so that \p Exec must not be
   /// launched.

@@ -121,7 +121,7 @@ TunedGraph::Result TunedGraph::launch(StreamRecord &Record,
   // Launches of one graph never overlap, whatever their streams.
   if (std::exchange(TwinRanLast, false))
     driver().StreamWaitEvent(Stream.Handle, Spare->Stop, 0);
-  if (!Copy || foreignCodeMayEditGraphs())
+  if (Stopped || foreignCodeMayEditGraphs())
     return Result::Done;
   bool SameStream = std::exchange(LastStream, &Record) == &Record;
   if (applyNewWinners() || ++Launches > MaxTuningLaunches)
@@ -145,19 +145,26 @@ TunedGraph::Result TunedGraph::launch(StreamRecord &Record,
   return Ran ? Result::Launched : Result::Done;
 }
 
-void TunedGraph::stop() {
-  if (Where->isCurrent()) {
-    if (Twin)
-      Twin->destroy();
-    if (Copy)
-      driver().GraphDestroy(Copy);
-  }
-  Copy = nullptr;
+/// They hold references to the program's user objects, so must not be left.
+void TunedGraph::destroyCopies() {
+  if (Twin)
+    Twin->destroy();
+  if (Copy)
+    driver().GraphDestroy(std::exchange(Copy, nullptr));
 }
 
-void TunedGraph::release() {
-  stop();
-  if (Spare && Where->isCurrent())
+void TunedGraph::stop() {
+  Stopped = true;
+  if (Where->isCurrent())
+    destroyCopies();
+}
+
+void TunedGraph::release(bool ContextLives) {
+  Stopped = true;
+  if (!ContextLives && !Where->isCurrent())
+    return;
+  destroyCopies();
+  if (Spare)
     Where->Stopwatches.giveBack(*Spare);
 }
 

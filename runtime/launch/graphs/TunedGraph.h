@@ -27,7 +27,8 @@ public:
   Result launch(StreamRecord &Record, CurrentStream &Stream);
   /// Gives up the copy and the twin, but not the fence.
   void stop();
-  void release();
+  /// \p ContextLives: that is known, although it need not be current.
+  void release(bool ContextLives = false);
 
   /// Kept alive, since a graph can outlast what we know of its context.
   const std::shared_ptr<Context> Where;
@@ -45,6 +46,7 @@ private:
   /// Returns whether every node is decided.
   bool applyNewWinners();
   void applyWinners();
+  void destroyCopies();
   bool launchTwin(llvm::ArrayRef<Specializer::Plan> Plans, CUstream Stream);
 
   const CUgraphExec Exec;
@@ -55,6 +57,7 @@ private:
   std::optional<Stopwatch> Spare;
   bool TwinRanLast = false; ///< Then Spare->Stop was recorded after it.
   const StreamRecord *LastStream = nullptr;
+  bool Stopped = false;
   unsigned Launches = 0;
   size_t Applied = 0; ///< How many winners the graph has.
 };

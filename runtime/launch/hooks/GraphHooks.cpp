@@ -127,8 +127,10 @@ JITSPEC_HOOK(cudaGraphInstantiateWithParams, cudaGraphExec_t *Exec,
 }
 
 JITSPEC_HOOK(cudaGraphExecDestroy, cudaGraphExec_t Exec) {
-  roots().Graphs.forget(Exec);
-  return C.Real(Exec);
+  cudaError_t Result = cudaSuccess;
+  roots().Graphs.forget(Exec,
+                        [&] { return (Result = C.Real(Exec)) == cudaSuccess; });
+  return Result;
 }
 
 JITSPEC_HOOK(cudaGraphLaunch, cudaGraphExec_t Exec, cudaStream_t Handle) {

@@ -58,6 +58,7 @@ JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
   if (!Kernel)
     return C.Real(Result, Handle);
   Kernel->loseConstants();
+  Kernel->original().Loaded.expose();
   cudaError_t Status = C.Real(Result, pinKernel(*Kernel, nullptr));
   if (Status == cudaSuccess)
     roots().State.Modules.addAlias(*Result, Kernel->stub(),
@@ -70,5 +71,6 @@ JITSPEC_HOOK(cudaGetFuncBySymbol, cudaFunction_t *Result, const void *Handle) {
   if (!Kernel)
     return C.Real(Result, Handle);
   Kernel->loseConstants();
+  Kernel->original().Loaded.expose();
   return C.Real(Result, pinKernel(*Kernel, nullptr));
 }

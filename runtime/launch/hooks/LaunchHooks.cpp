@@ -54,6 +54,7 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   Specializer *Tuning = nullptr;
   std::shared_ptr<EditionSource::Choice> Other;
   if (Kernel && (L.Args || !Kernel->takesArguments())) {
+    Kernel->original().Loaded.notice();
     if (EditionSource *All = Kernel->editions())
       if (llvm::Error E = All->select(&L, &Stream).moveInto(Other))
         return Real(Kernel->refuse(std::move(E)));

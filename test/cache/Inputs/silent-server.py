@@ -16,7 +16,7 @@ with (
     worker.chmod(0o755)
     settings = {
         "JITSPEC_REMOTE": f"redis://127.0.0.1:{server.getsockname()[1]}",
-        "JITSPEC_REMOTE_TIMEOUT": "600000",
+        "JITSPEC_REMOTE_TIMEOUT": "0",
         "JITSPEC_WORKER": str(worker),
     }
     subprocess.run(sys.argv[1:], env=os.environ | settings, check=True)

@@ -5,9 +5,11 @@
 #include "driver.h"
 #include <atomic>
 #include <csignal>
+#include <fcntl.h>
 #include <map>
 #include <sstream>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
 #include <unistd.h>
@@ -79,6 +81,16 @@ void forkAndWait(int) {
     EXPECT(waitpid(child, &status, 0) == child && status == 0);
 }
 
+void useUpFiles(int left) {
+  rlimit limit{256, 256};
+  setrlimit(RLIMIT_NOFILE, &limit);
+  int last = 0;
+  for (int file; (file = open("/dev/null", O_RDONLY)) >= 0;)
+    last = file;
+  while (left--)
+    close(last--);
+}
+
 // clang-format off
 const std::map<std::string, void (*)(int)> commands = {
   {"scale",    [](int n) { launch(scale, data(), n); }},
@@ -132,6 +144,8 @@ const std::map<std::string, void (*)(int)> commands = {
   {"dlclose",  [](int) { dlclose(library); }},
 
   {"sleep",    [](int ms) { usleep(ms * 1000); }},
+  {"files-left", useUpFiles},
+  {"chdir",    [](int) { EXPECT(chdir("elsewhere") == 0); }},
   {"fork",     forkAndWait},
   {"at-exit",  [](int) { std::atexit([] { launch(count, 9); }); }},
   {"subreaper", [](int) { prctl(PR_SET_CHILD_SUBREAPER, 1);
