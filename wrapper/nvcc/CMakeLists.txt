@@ -12,7 +12,9 @@ add_library(JitSpecClang MODULE
   plugin/NvccPlugin.cpp
   plugin/PassNotes.cpp
   plugin/SharedInit.cpp
-  plugin/TemplateKeyword.cpp)
+  plugin/StrayTokens.cpp
+  plugin/TemplateKeyword.cpp
+  plugin/UnusedFunctions.cpp)
 target_link_libraries(JitSpecClang PRIVATE "${JITSPEC_CLANG_LIBRARY}" LLVM)
 set_target_properties(JitSpecClang PROPERTIES
   PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/jitspec")

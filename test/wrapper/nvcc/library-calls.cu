@@ -1,7 +1,8 @@
 // Nothing that nvcc compiles in place becomes a call of the host's libraries,
 // which ptxas would refuse.
 //
-// RUN: jitspec-cuda -arch=sm_80 -std=c++17 -D_GLIBCXX_ASSERTIONS -c %s -o %t.o
+// RUN: jitspec-cuda -arch=sm_80 -std=c++17 -D_GLIBCXX_ASSERTIONS \
+// RUN:   --extended-lambda -c %s -o %t.o
 // RUN: jitspec compile %t.o --kernel wide --arch sm_90 --arg 2=8 -o %t.cubin
 // RUN: jitspec compile %t.o --kernel checked --arch sm_90 --emit ptx -o - | \
 // RUN:   FileCheck %s
@@ -37,6 +38,11 @@ __global__ void builtins(double *Out, float X, int *N) {
 __global__ void wide(__int128 *Signed, unsigned __int128 *Unsigned, int N) {
   Signed[0] = double(Signed[1]) / N + float(Unsigned[1]);
   Unsigned[0] = float(Signed[2] / N) + float(Unsigned[2] % Unsigned[3]);
+}
+
+__global__ void renew(int **Cell) {
+  delete *Cell;
+  *Cell = new int;
 }
 
 // CHECK: trap;

@@ -37,6 +37,14 @@
 #undef __JITSPEC_PREFERRED
 #endif
 
+// This makes cuda_runtime.h include the two headers, which is too early for
+// clang's own and for the overloads above.
+#ifdef __JITSPEC_EXTENDED_LAMBDA__
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#include <functional>
+#include <utility>
+#endif
+
 // Shows the clang plugin each function from here on. The plugin pops this.
 #pragma clang attribute __jitspec.push(__attribute__((jitspec_declared)),      \
                                        apply_to = function)

@@ -35,6 +35,13 @@ public:
     return Held[I];
   }
 
+  /// Removes the next token.
+  clang::Token take() {
+    clang::Token First = (*this)[0];
+    Held.erase(Held.begin());
+    return First;
+  }
+
   /// Makes a keyword or a punctuator the next token.
   void insert(clang::tok::TokenKind Kind) {
     clang::Token New;

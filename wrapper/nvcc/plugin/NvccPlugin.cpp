@@ -15,7 +15,9 @@
 #include "Leniency.h"
 #include "LibraryBuiltins.h"
 #include "PassNotes.h"
+#include "StrayTokens.h"
 #include "TemplateKeyword.h"
+#include "UnusedFunctions.h"
 #include "clang/AST/ASTMutationListener.h"
 #include "clang/Basic/AttrSubjectMatchRules.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -63,8 +65,10 @@ private:
   ArchConditionals *Conditionals;
   InlineAssembly Assembly{Compiler.getPreprocessor()};
   TemplateKeyword Keyword{Compiler.getPreprocessor()};
+  StrayTokens Strays{Compiler.getPreprocessor()};
   ExplicitInstantiations Instantiations;
   std::optional<ExecutionSpaces> Spaces;
+  std::optional<UnusedFunctions> Unused;
   tok::TokenKind LastToken = tok::semi;
   bool MustRedirectBuiltins;
 };
@@ -88,6 +92,7 @@ Dialect::Dialect(CompilerInstance &Compiler, std::string NotesPath)
 
 void Dialect::InitializeSema(Sema &S) {
   Spaces.emplace(S, Notes, *Conditionals);
+  Unused.emplace(S);
   S.PP.setTokenWatcher([this](const Token &Next) { see(Next); });
 }
 
@@ -102,6 +107,8 @@ void Dialect::see(const Token &Next) {
   Instantiations.see(Next, Previous);
   Keyword.see(Next, Previous);
   Assembly.see(Next);
+  // The token is the one that the parser is about to get.
+  Strays.see(const_cast<Token &>(Next), Previous);
   // This option lets device code call host functions. nvcc allows that in the
   // text that only the host pass sees, which is never compiled.
   if (LangOptions &Options = Compiler.getLangOpts(); !Options.CUDAIsDevice)
@@ -115,8 +122,10 @@ void Dialect::see(const Token &Next) {
 
 void Dialect::declare(FunctionDecl &F) {
   preferMoveOfPairs(F);
-  Spaces->declare(F,
-                  llvm::is_contained({tok::l_brace, tok::kw_try}, LastToken));
+  bool IsDefinition = LastToken == tok::l_brace || LastToken == tok::kw_try;
+  Spaces->declare(F, IsDefinition);
+  if (IsDefinition)
+    Unused->beginDefinition(F);
   Instantiations.declare(F);
   Keyword.declare(F);
 }
@@ -125,8 +134,10 @@ void Dialect::adjustOnDevice(Decl *D) {
   if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
     for (Decl *Inner : cast<DeclContext>(D)->noload_decls())
       adjustOnDevice(Inner);
-  } else if (auto *F = dyn_cast<FunctionDecl>(D);
-             F && F->hasAttr<CUDAGlobalAttr>()) {
+  } else if (auto *F = dyn_cast<FunctionDecl>(D)) {
+    Unused->endDefinition(*F);
+    if (!F->hasAttr<CUDAGlobalAttr>())
+      return;
     readTensorMapsInPlace(*F);
     keepClusterDims(Compiler.getSema(), *F);
   } else if (auto *V = dyn_cast<VarDecl>(D)) {
