@@ -32,7 +32,7 @@ static int execute(Driver &TheDriver, Compilation &C) {
 }
 
 /// Has clang's driver plan the jobs for \p Args, and gives them to \p Run.
-static int runDriver(ArrayRef<const char *> Args,
+static int runDriver(ArrayRef<const char *> Args, bool NeedsInputs,
                      function_ref<int(Driver &, Compilation &)> Run) {
   std::string Clang = Installation::llvmTool("clang");
   std::vector<const char *> Argv = {Clang.c_str(), "--driver-mode=g++"};
@@ -49,6 +49,7 @@ static int runDriver(ArrayRef<const char *> Args,
 
   InitializeAllTargets();
   Driver TheDriver(Clang, sys::getDefaultTargetTriple(), Diags);
+  TheDriver.setCheckInputsExist(NeedsInputs);
   std::unique_ptr<Compilation> C(TheDriver.BuildCompilation(Argv));
   if (!C || C->containsError() || Diags.hasErrorOccurred())
     return 1;
@@ -56,7 +57,7 @@ static int runDriver(ArrayRef<const char *> Args,
 }
 
 int jitspec::buildAsStockClang(ArrayRef<const char *> Args) {
-  return runDriver(Args, execute);
+  return runDriver(Args, /*NeedsInputs=*/true, execute);
 }
 
 static void showJobs(const Compilation &C) {
@@ -114,7 +115,7 @@ int jitspec::build(ArrayRef<std::string> Args, const BuildOptions &Options,
   if (!Plan)
     return report(Plan.takeError());
   return runDriver(to_vector(map_range(Plan->ClangArgs, AsCString)),
-                   [&](Driver &TheDriver, Compilation &C) {
+                   !Options.DryRun, [&](Driver &TheDriver, Compilation &C) {
                      Expected<int> Status =
                          runJobs(TheDriver, C, *Plan, Install);
                      return Status ? *Status : report(Status.takeError());

@@ -11,9 +11,9 @@ add_custom_command(OUTPUT ToolsHash.cpp
 add_executable(jitspec-driver
   ArchFlags.cpp Arguments.cpp Build.cpp CompileJobs.cpp DeviceJobs.cpp
   DeviceView.cpp DriverMain.cpp JobFlags.cpp Jobs.cpp Programs.cpp ToolsHash.cpp
-  nvcc/Archs.cpp nvcc/Fallback.cpp nvcc/HostFlags.cpp nvcc/Identity.cpp
-  nvcc/NvccLine.cpp nvcc/Options.cpp nvcc/Phases.cpp nvcc/Translate.cpp
-  nvcc/Values.cpp)
+  nvcc/Archs.cpp nvcc/Fallback.cpp nvcc/FilePhases.cpp nvcc/HostFlags.cpp
+  nvcc/Identity.cpp nvcc/NvccLine.cpp nvcc/Options.cpp nvcc/Phases.cpp
+  nvcc/Translate.cpp nvcc/Values.cpp)
 target_include_directories(jitspec-driver PRIVATE . nvcc)
 set_target_properties(jitspec-driver PROPERTIES OUTPUT_NAME jitspec-clang++)
 target_link_libraries(jitspec-driver PRIVATE

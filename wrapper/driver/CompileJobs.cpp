@@ -13,6 +13,7 @@ using namespace clang::options;
 
 /// What clang includes in a CUDA file, unless told not to.
 constexpr StringLiteral CudaHeaders = "__clang_cuda_runtime_wrapper.h";
+constexpr StringLiteral StreamMacro = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
 
 bool jitspec::comesFromCuda(const Action *A) {
   if (isa<InputAction>(A))
@@ -33,7 +34,7 @@ static bool asksForPerThreadStreams(const Compilation &C) {
         continue;
       if (Macro.empty() && I + 1 < Args.size())
         Macro = Args[++I];
-      if (Macro.split('=').first == "CUDA_API_PER_THREAD_DEFAULT_STREAM")
+      if (Macro.split('=').first == StreamMacro)
         Defined = Defines;
     }
   }
@@ -97,6 +98,10 @@ CompileEditor::macrosFor(std::optional<Arch> Target) const {
   std::vector<std::string> Macros = Plan.CudaMacros;
   if (C.getArgs().hasFlag(OPT_fgpu_rdc, OPT_fno_gpu_rdc, false))
     Macros.emplace_back("__CUDACC_RDC__");
+  // With a later version, omp.h needs pragmas that only the host understands.
+  if (Target && Plan.AsNvcc &&
+      C.getArgs().hasFlag(OPT_fopenmp, OPT_fopenmp_EQ, OPT_fno_openmp, false))
+    Macros.emplace_back("_OPENMP=201511");
   if (Target && Target->Suffix)
     Macros.push_back("__CUDA_ARCH_FAMILY_SPECIFIC__=" +
                      utostr(Target->SM * 10));
@@ -140,8 +145,10 @@ void CompileEditor::editCuda(Command &Job) {
   std::optional<Arch> Target = archOf(Job);
   std::vector<std::string> Defaults = macrosFor(Target);
   append_range(Defaults, Target ? Plan.DeviceArgs : Plan.HostArgs);
+  // This option defines the macro too, and the user's value may be another.
   if (PerThreadStreams)
-    Defaults.emplace_back("-fgpu-default-stream=per-thread");
+    append_values(Defaults, "-fgpu-default-stream=per-thread",
+                  "-U" + StreamMacro.str());
   insertArgs(C, Job, findArg(Job, "-aux-triple"), Defaults);
 
   appendArgs(C, Job,

@@ -47,7 +47,10 @@ static Expected<int> buildWithJit(ArrayRef<const char *> Args, bool AsNvcc) {
     return 0;
   Installation Install;
   describeToolkit(*Line, Install);
-  return runPhases(*Line, Install);
+  Expected<Translation> Translated = translate(*Line);
+  if (!Translated)
+    return Translated.takeError();
+  return PhaseRunner(*Line, std::move(*Translated), Install).run();
 }
 
 int main(int Argc, const char **Argv) {

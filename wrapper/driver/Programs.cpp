@@ -34,7 +34,9 @@ jitspec::outputOf(const std::vector<std::string> &Command) {
 void jitspec::showCommand(const std::vector<std::string> &Command) {
   std::string Text = "#$";
   raw_string_ostream OS(Text);
-  for (const std::string &Word : Command)
-    sys::printArg(OS << ' ', Word, /*Quote=*/false);
+  for (StringRef Word : Command)
+    sys::printArg(OS << ' ', Word,
+                  Word.empty() ||
+                      Word.find_first_of("'()<>{}[]|&;*?") != StringRef::npos);
   errs() << Text << '\n';
 }

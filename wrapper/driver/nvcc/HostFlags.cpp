@@ -44,10 +44,11 @@ static bool steersCodeGeneration(const Argument &A) {
   if (O.hasFlag(NoXarchOption) || O.matches(OPT_fno_strict_aliasing))
     return false;
   if (O.matches(OPT_O_Group) || O.matches(OPT_DebugInfo_Group) ||
-      O.matches(OPT_pg) || O.matches(OPT_coverage))
+      O.matches(OPT_pg) || O.matches(OPT_coverage) ||
+      O.matches(OPT_mfpmath_EQ) || O.matches(OPT_fopenmp_simd))
     return true;
   StringRef Name = A.Typed.front();
-  if (!Name.consume_front("-f") || O.matches(OPT_UNKNOWN))
+  if (!Name.consume_front("-f"))
     return false;
   Name.consume_front("no-");
   return none_of(ForBothSides,
@@ -55,6 +56,13 @@ static bool steersCodeGeneration(const Argument &A) {
 }
 
 Words jitspec::forHostCode(const Argument &A) {
+  // Most of those that only GCC has tune its optimizer or its messages.
+  if (StringRef Word = A.Typed.front();
+      A.ClangId == OPT_UNKNOWN &&
+      (Word.starts_with("-f") || Word.starts_with("-m"))) {
+    warn("ignoring the unknown host option '" + Word + "'");
+    return {};
+  }
   return steersCodeGeneration(A) ? Words{"-Xarch_host", A.Typed.front()}
                                  : A.Typed;
 }

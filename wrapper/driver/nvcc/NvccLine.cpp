@@ -164,7 +164,11 @@ Error Parser::parseFile(const std::string &Path, unsigned Depth) {
     return E;
   if (Tokens.size() == 1 && Tokens.front() == Reference)
     return makeError("cannot find the options file '" + Path + "'");
-  return parse(Words(Tokens.begin(), Tokens.end()), Depth + 1);
+  // A backslash at the end of a line leaves the line break in the next word.
+  Words Typed;
+  for (StringRef Token : Tokens)
+    Typed.push_back(Token.trim("\r\n").str());
+  return parse(Typed, Depth + 1);
 }
 
 Error Parser::parse(ArrayRef<std::string> Rest, unsigned Depth) {

@@ -15,6 +15,10 @@ bool Translation::Input::isCuda() const {
          (Language == "none" && sys::path::extension(Path) == ".cu");
 }
 
+bool Translation::Input::isPtx() const {
+  return sys::path::extension(Path) == ".ptx";
+}
+
 bool Translation::Input::isForLinker() const {
   return is_contained<StringRef>({".o", ".obj", ".a", ".lib", ".so"},
                                  sys::path::extension(Path)) ||
@@ -173,11 +177,15 @@ void Translator::addFloatingPoint() {
                   Fast ? "-jitspec-divide=approx" : "-jitspec-divide=full");
   else if (!Line.isOn(Opt::PreciseSqrt, !Fast))
     append_values(Device, "-mllvm", "-nvptx-rsqrt-approx-opt=false");
+  if (!Fast)
+    return;
+  // Approximations are short but slow to answer. nvcc hides that by unrolling
+  // loops of them four to eight times, where LLVM would stop at two.
+  append_values(Device, "-mllvm", "-unroll-partial-threshold=200");
   // Clang's headers define each function by a call of libdevice.
-  if (Fast)
-    for (const char *Name : {"sinf", "cosf", "tanf", "sincosf", "tanhf", "expf",
-                             "exp10f", "logf", "log2f", "log10f", "powf"})
-      Device.push_back((Twine("-D__nv_") + Name + "=__nv_fast_" + Name).str());
+  for (const char *Name : {"sinf", "cosf", "tanf", "sincosf", "tanhf", "expf",
+                           "exp10f", "logf", "log2f", "log10f", "powf"})
+    Device.push_back((Twine("-D__nv_") + Name + "=__nv_fast_" + Name).str());
 }
 
 void Translator::addLanguage() {
@@ -187,8 +195,9 @@ void Translator::addLanguage() {
     add("-D", "CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   if (!Line.AsNvcc)
     return;
+  append_values(Options.DeviceArgs, "-mllvm", "-jitspec-libdevice-as-nvcc");
   if (Line.has(Opt::ExtendedLambda, Opt::ExptLambda))
-    Options.CudaMacros.emplace_back("__CUDACC_EXTENDED_LAMBDA__");
+    Options.CudaMacros.emplace_back("__JITSPEC_EXTENDED_LAMBDA__");
   if (Line.has(Opt::RelaxedConstexpr))
     Options.CudaMacros.emplace_back("__CUDACC_RELAXED_CONSTEXPR__");
   if (Line.isOn(Opt::StaticStubs, true) && !Line.isRelocatable())
@@ -228,6 +237,11 @@ Error Translator::run() {
   addDriverOptions();
   for (const Argument &A : Line.Args)
     addArgument(A);
+  // Last, because -Wall turns it on. GCC takes these arrays without a word.
+  if (Line.AsNvcc && none_of(Result.Flags, [](StringRef Flag) {
+        return Flag.starts_with("-W") && Flag.contains("vla");
+      }))
+    add("-Wno-vla-cxx-extension");
   return Error::success();
 }
 

@@ -16,6 +16,7 @@ struct Translation {
     size_t Position;      ///< How many of the flags come before it.
 
     bool isCuda() const;
+    bool isPtx() const;
     bool isForLinker() const;
   };
 

@@ -1,0 +1,27 @@
+#define KERNEL(Name, Type, Value)                                              \
+  extern "C" __global__ void Name(Type *P, Type X, Type Y) { *P = Value; }
+#define BOTH(Name, Value)                                                      \
+  KERNEL(Name##Float, float, Value) KERNEL(Name##Double, double, Value)
+
+BOTH(divide, X / Y)
+BOTH(third, X / 3)
+BOTH(reciprocal, 1 / X)
+BOTH(root, sqrt(X))
+BOTH(overRoot, 1 / sqrt(X))
+BOTH(inverseRoot, rsqrt(X))
+BOTH(multiplyAdd, X *Y + *P)
+KERNEL(quotient, float, fdividef(X, Y))
+KERNEL(exactQuotient, float, __fdiv_rn(X, Y))
+KERNEL(exactRoot, float, __fsqrt_rn(X))
+KERNEL(length, float, hypotf(X, Y))
+KERNEL(power, float, powf(X, Y))
+KERNEL(sine, float, sinf(X))
+KERNEL(cosine, float, cosf(X))
+KERNEL(both, float, (sincosf(X, P + 1, P + 2), Y))
+KERNEL(tangent, float, tanf(X))
+KERNEL(hyperbolic, float, tanhf(X))
+KERNEL(exponential, float, std::exp(X))
+KERNEL(decimal, float, exp10f(X))
+KERNEL(logarithm, float, logf(X))
+KERNEL(logarithm2, float, log2f(X))
+KERNEL(logarithm10, float, log10f(X))
