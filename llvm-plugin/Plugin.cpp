@@ -19,6 +19,7 @@
 #include "Managed.h"
 #include "MergeBlocks.h"
 #include "NamedPass.h"
+#include "NarrowConversions.h"
 #include "Parameters.h"
 #include "PureVirtual.h"
 #include "Remarks.h"

@@ -7,6 +7,7 @@ jitspec_library(jitspec-embed
     LinkMarker.cpp
     LocalStubs.cpp
     Managed.cpp
+    NarrowConversions.cpp
     PureVirtual.cpp
     Relocatable.cpp
     Replaceable.cpp

@@ -82,8 +82,13 @@ Error Translator::addDefaults() {
   if (!Line.AsNvcc)
     return Error::success();
 
-  // nvcc assumes nothing from the types of pointers, and kernels rely on that.
-  add("-Xarch_device", "-fno-strict-aliasing");
+  // nvcc draws no conclusions from this undefined behaviour, and kernels rely
+  // on that. A common one shuffles a variable that only one lane has set.
+  for (const char *Flag :
+       {"-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops"})
+    add("-Xarch_device", Flag);
+  append_values(Options.DeviceArgs, "-no-enable-noundef-analysis", "-mllvm",
+                "-jitspec-wrap-conversions");
   // The host's flags were chosen for GCC, which has some that clang lacks.
   add("-Qunused-arguments", "-Wno-unknown-warning-option",
       "-Wno-ignored-optimization-argument");
