@@ -41,6 +41,11 @@ __global__ void __cluster_dims__() KERNEL(sizedAtLaunch);
 // ALL:       .reqnctapercluster 1, 1, 1
 __global__ void __block_size__((32, 1, 1)) KERNEL(alone);
 
+// ALL-LABEL: .entry {{.*}}afterwards
+// ALL:       .reqnctapercluster 8, 1, 1
+__global__ void KERNEL(afterwards);
+__global__ void __cluster_dims__(8) afterwards(int *, int);
+
 template <unsigned long N>
 __global__ void __cluster_dims__(N, 1, 1) __maxnreg__(8 * N) KERNEL(generic);
 

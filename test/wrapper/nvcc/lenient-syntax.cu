@@ -32,9 +32,15 @@ template <class T> struct Other {
 };
 
 template <class T, int Size> __global__ void withoutKeyword(T *Out) {
-  *Out = Caster<T>::cast<Size>(*Out)  +
-         Caster<T>::template cast<1>(0) + (Other<T>::cast < Size && Size > (Size - 1));
+  *Out = Caster<T>::cast<Size>(*Out) + Caster<T>::template cast<1>(0) +
+         (Other<T>::cast < Size && Size > (Size - 1));
 }
+struct Plain {
+  static constexpr int cast = 1;
+};
+constexpr bool both(bool A, bool B) { return A && B; }
+static_assert(both(Plain::cast<N, Width>(X)));
+
 template __global__ void withoutKeyword<float, 4>(float *);
 
 __inline_hint__ __device__ int traits(int V) { return V; }

@@ -51,6 +51,23 @@ __JITSPEC_MIN_MAX_MIXED(float, double)
 #undef __JITSPEC_MIN_MAX
 #undef __JITSPEC_MIN_MAX_MIXED
 
+// Templates, so that the program's own are preferred.
+#define __JITSPEC_NAMED(__PREFIX, __T)                                         \
+  template <class = void>                                                      \
+  __host__ inline __T __PREFIX##min(__T __a, __T __b) {                        \
+    return __jitspec::__min(__a, __b);                                         \
+  }                                                                            \
+  template <class = void>                                                      \
+  __host__ inline __T __PREFIX##max(__T __a, __T __b) {                        \
+    return __jitspec::__max(__a, __b);                                         \
+  }
+
+__JITSPEC_NAMED(u, unsigned)
+__JITSPEC_NAMED(ll, long long)
+__JITSPEC_NAMED(ull, unsigned long long)
+
+#undef __JITSPEC_NAMED
+
 using std::isfinite;
 using std::isinf;
 using std::isnan;

@@ -43,6 +43,18 @@ void jitspec::keepClusterDims(Sema &S, FunctionDecl &Kernel) {
     Kernel.addAttr(Annotation);
 }
 
+void jitspec::annotateDefinition(Sema &S, FunctionDecl &Later) {
+  if (!Later.hasAttr<CUDAGlobalAttr>() || !Later.hasAttr<AnnotateAttr>())
+    return;
+  for (NamedDecl *D :
+       Later.getDeclContext()->getRedeclContext()->lookup(Later.getDeclName()))
+    if (FunctionDecl *Earlier = D->getAsFunction();
+        Earlier && Earlier->isDefined() &&
+        !S.IsOverload(&Later, Earlier, /*UseMemberUsingDeclRules=*/false))
+      for (AnnotateAttr *Annotation : Later.specific_attrs<AnnotateAttr>())
+        Earlier->getDefinition()->addAttr(Annotation->clone(S.Context));
+}
+
 void jitspec::spareConstantMemory(VarDecl &V) {
   const auto *Constant = V.getAttr<CUDAConstantAttr>();
   if (!Constant || !Constant->isImplicit() || V.isTemplated() ||

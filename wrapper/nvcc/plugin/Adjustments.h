@@ -21,6 +21,10 @@ void readTensorMapsInPlace(clang::FunctionDecl &Kernel);
 /// it the meaning of __cluster_dims__.
 void keepClusterDims(clang::Sema &S, clang::FunctionDecl &Kernel);
 
+/// Gives a kernel's definition the attributes of \p Later, a declaration that
+/// comes after it. Clang would drop them.
+void annotateDefinition(clang::Sema &S, clang::FunctionDecl &Later);
+
 /// Clang puts every const variable into constant memory, of which there are
 /// 64 KB. This leaves out the host's unless device code uses them, and puts
 /// those that are __device__ into global memory.

@@ -1,5 +1,6 @@
 #include "ExecutionSpaces.h"
 #include "ArchConditionals.h"
+#include "LaterOverload.h"
 #include "PassNotes.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/CXXInheritance.h"
@@ -84,8 +85,9 @@ static bool mayBeOverload(const FunctionDecl &New, const FunctionDecl &Old,
   if (Old.isDefined() || Sources.isInSystemHeader(Old.getLocation()) ||
       New.hasAttr<CUDAHostAttr>() || Old.hasAttr<CUDAHostAttr>())
     return true;
-  return !New.getFriendObjectKind() && !Old.getFriendObjectKind() &&
-         !(IsDefinition && runsOnDevice(&Old));
+  if (IsDefinition && runsOnDevice(&Old))
+    return deviceOverloadFollows(New);
+  return !New.getFriendObjectKind() && !Old.getFriendObjectKind();
 }
 
 /// \returns whether \p New declares a function again.
@@ -99,6 +101,10 @@ bool ExecutionSpaces::inheritFromDeclaration(FunctionDecl &New,
   if (Same.size() == 1 && !IsInClass && !isKernel(Same[0]) &&
       !haveSameSpace(&New, Same[0]) &&
       !mayBeOverload(New, *Same[0], IsDefinition)) {
+    // To clang this would be a host function, and so the host may call it.
+    if (IsDefinition && !New.getQualifier() && !runsOnDevice(&New) &&
+        !runsOnHost(Same[0]))
+      New.addAttr(CUDAHostAttr::CreateImplicit(S.Context));
     copyMarks(*Same[0], New);
     copyMarks(New, *Same[0]);
   }

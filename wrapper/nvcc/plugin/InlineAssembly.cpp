@@ -6,8 +6,10 @@ using namespace jitspec;
 
 /// Whether the text after a % is a name. "%n0" and "%n[x]" are operands.
 static bool isRegisterName(StringRef Text) {
-  return !Text.empty() && isLetter(Text[0]) &&
-         !(Text.size() > 1 && (isDigit(Text[1]) || Text[1] == '['));
+  return !Text.empty() &&
+         (Text[0] == '_' ||
+          (isLetter(Text[0]) &&
+           !(Text.size() > 1 && (isDigit(Text[1]) || Text[1] == '['))));
 }
 
 void InlineAssembly::see(const Token &Next) {

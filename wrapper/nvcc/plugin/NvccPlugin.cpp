@@ -122,6 +122,7 @@ void Dialect::see(const Token &Next) {
 
 void Dialect::declare(FunctionDecl &F) {
   preferMoveOfPairs(F);
+  annotateDefinition(Compiler.getSema(), F);
   bool IsDefinition = LastToken == tok::l_brace || LastToken == tok::kw_try;
   Spaces->declare(F, IsDefinition);
   if (IsDefinition)

@@ -3,27 +3,31 @@
 using namespace clang;
 using namespace jitspec;
 
-static bool isUnrollPragma(const Token &T) {
-  return T.is(tok::annot_pragma_loop_hint) &&
-         static_cast<PragmaLoopHintInfo *>(T.getAnnotationValue())
-             ->PragmaName.getIdentifierInfo()
-             ->isStr("unroll");
+static const PragmaLoopHintInfo *asUnrollPragma(const Token &T) {
+  if (T.isNot(tok::annot_pragma_loop_hint))
+    return nullptr;
+  const auto *Info = static_cast<PragmaLoopHintInfo *>(T.getAnnotationValue());
+  StringRef Name = Info->PragmaName.getIdentifierInfo()->getName();
+  return Name == "unroll" || Name == "nounroll" ? Info : nullptr;
 }
 
-void StrayTokens::dropUnlessLoopFollows(Token &Hint) {
+void StrayTokens::dropIfUseless(Token &Hint) {
+  ArrayRef<Token> Count = asUnrollPragma(Hint)->Toks;
+  bool IsNegative = !Count.empty() && Count.front().is(tok::minus);
   Lookahead Ahead(PP);
   // Other pragmas and attributes may come before the loop.
-  if (!isUnrollPragma(Ahead[0]) &&
+  if (!IsNegative && !asUnrollPragma(Ahead[0]) &&
       (Ahead[0].isAnnotation() ||
        Ahead[0].isOneOf(tok::kw_for, tok::kw_while, tok::kw_do, tok::l_square,
                         tok::kw___attribute)))
     return;
   DiagnosticsEngine &Diags = PP.getDiagnostics();
   if (!PP.getSourceManager().isInSystemHeader(Hint.getLocation()))
-    Diags.Report(Hint.getLocation(),
-                 Diags.getCustomDiagID(
-                     DiagnosticsEngine::Warning,
-                     "'#pragma unroll' is ignored, as no loop comes next"));
+    Diags.Report(
+        Hint.getLocation(),
+        Diags.getCustomDiagID(DiagnosticsEngine::Warning,
+                              "'#pragma unroll' is ignored; it needs a loop "
+                              "right after it, and no negative count"));
   Hint = Ahead.take();
 }
 
@@ -33,8 +37,8 @@ void StrayTokens::see(Token &Next, tok::TokenKind Previous) {
   if (!Lookahead::isPossible(PP))
     return;
 
-  if (isUnrollPragma(Next)) {
-    dropUnlessLoopFollows(Next);
+  if (asUnrollPragma(Next)) {
+    dropIfUseless(Next);
   } else if (Next.is(tok::lessless) && Previous != tok::kw_operator) {
     if (Lookahead Ahead(PP); Ahead[0].is(tok::less)) {
       Ahead.take();

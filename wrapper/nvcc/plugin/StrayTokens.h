@@ -6,7 +6,7 @@
 namespace jitspec {
 
 /// Mends a launch that an editor has spread out, as in `kernel<< <1, 1>> >()`,
-/// and drops a `#pragma unroll` that no loop follows.
+/// and drops a `#pragma unroll` that cannot apply.
 class StrayTokens {
 public:
   explicit StrayTokens(clang::Preprocessor &PP) : PP(PP) {}
@@ -15,7 +15,7 @@ public:
   void see(clang::Token &Next, clang::tok::TokenKind Previous);
 
 private:
-  void dropUnlessLoopFollows(clang::Token &Hint);
+  void dropIfUseless(clang::Token &Hint);
 
   clang::Preprocessor &PP;
   bool InSpreadLaunch = false;

@@ -1,5 +1,6 @@
-// The keyword does no harm where it is not needed. So it goes before any name
-// that the program has given to a member template, if `<...>(` follows.
+// The keyword does no harm where it is not needed. So it goes between
+// `>::` and any name that the program has given to a member template, if
+// `<...>(` follows.
 
 #include "TemplateKeyword.h"
 #include "clang/AST/ASTContext.h"
@@ -44,8 +45,9 @@ void TemplateKeyword::see(const Token &Next, tok::TokenKind Previous) {
         {tok::period, tok::arrow, tok::coloncolon}, Previous);
   else if (Next.isOneOf(tok::semi, tok::l_brace))
     InDeclaration = false;
-  if (Next.isNot(tok::coloncolon) || InDeclaration || MemberTemplates.empty() ||
-      !Lookahead::isPossible(PP))
+  if (Next.isNot(tok::coloncolon) ||
+      (Previous != tok::greater && Previous != tok::greatergreater) ||
+      InDeclaration || MemberTemplates.empty() || !Lookahead::isPossible(PP))
     return;
   if (Lookahead Ahead(PP); isTemplateCall(Ahead))
     Ahead.insert(tok::kw_template);

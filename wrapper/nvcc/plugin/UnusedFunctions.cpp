@@ -11,10 +11,14 @@ void UnusedFunctions::beginDefinition(FunctionDecl &F) {
   // With RDC another file may call it. A virtual function may anchor a vtable.
   const LangOptions &Options = S.getLangOpts();
   const auto *Method = dyn_cast<CXXMethodDecl>(&F);
-  if (!Options.CUDAIsDevice || Options.GPURelocatableDeviceCode ||
-      F.isInlined() || F.isTemplated() || !F.hasAttr<CUDAHostAttr>() ||
-      !F.hasAttr<CUDADeviceAttr>() ||
-      (Method && (!F.getQualifier() || Method->getParent()->isPolymorphic())))
+  const auto *Host = F.getAttr<CUDAHostAttr>();
+  const auto *Device = F.getAttr<CUDADeviceAttr>();
+  if (!Host || !Device || F.isInlined() || F.isTemplated())
+    return;
+  if (Options.CUDAIsDevice ? Options.GPURelocatableDeviceCode
+                           : !Host->isImplicit() || Device->isImplicit())
+    return;
+  if (Method && (!F.getQualifier() || Method->getParent()->isPolymorphic()))
     return;
   F.setImplicitlyInline(true);
   MadeInline.insert(&F);

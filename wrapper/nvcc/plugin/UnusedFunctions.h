@@ -11,7 +11,8 @@ class Sema;
 namespace jitspec {
 
 /// Lets a __host__ __device__ function call host functions, so long as no
-/// device code calls it. Clang allows that only in an inline function.
+/// device code calls it. Clang allows that only in an inline function. The
+/// reverse holds for a __device__ function that we have lent to the host.
 class UnusedFunctions {
 public:
   explicit UnusedFunctions(clang::Sema &S) : S(S) {}
