@@ -2,14 +2,15 @@ jitspec_library(jitspec-embed
   SOURCES
     ApproximateDivision.cpp
     Embedding.cpp
+    GpuConversions.cpp
     KernelAttributes.cpp
     Libdevice.cpp
     LinkMarker.cpp
     LocalStubs.cpp
     Managed.cpp
-    NarrowConversions.cpp
     PureVirtual.cpp
     Relocatable.cpp
     Replaceable.cpp
+    SurfaceReads.cpp
     WideConversions.cpp
   USES jitspec-ir-support)

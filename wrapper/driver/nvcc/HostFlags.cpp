@@ -56,6 +56,9 @@ static bool steersCodeGeneration(const Argument &A) {
 }
 
 Words jitspec::forHostCode(const Argument &A) {
+  // The object must be one that GCC can link, and so cannot hold bitcode.
+  if (is_contained<unsigned>({OPT_flto_EQ, OPT_ffat_lto_objects}, A.ClangId))
+    return {};
   // Most of those that only GCC has tune its optimizer or its messages.
   if (StringRef Word = A.Typed.front();
       A.ClangId == OPT_UNKNOWN &&

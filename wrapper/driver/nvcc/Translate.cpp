@@ -85,13 +85,14 @@ Error Translator::addDefaults() {
   // nvcc draws no conclusions from this undefined behaviour, and kernels rely
   // on that. A common one shuffles a variable that only one lane has set.
   for (const char *Flag :
-       {"-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops"})
+       {"-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops",
+        "-fno-strict-float-cast-overflow"})
     add("-Xarch_device", Flag);
   append_values(Options.DeviceArgs, "-no-enable-noundef-analysis", "-mllvm",
-                "-jitspec-wrap-conversions");
+                "-jitspec-gpu-conversions");
   // The host's flags were chosen for GCC, which has some that clang lacks.
   add("-Qunused-arguments", "-Wno-unknown-warning-option",
-      "-Wno-ignored-optimization-argument");
+      "-Wno-error=ignored-optimization-argument");
   addAll(identifyingMacros(Line));
   std::string Compiler = namedHostCompiler(Line);
   if (Compiler.empty())

@@ -72,18 +72,24 @@ static bool startsMacro(StringRef Text) {
          all_of(Name, [](char C) { return isAlnum(C) || C == '_'; });
 }
 
-static bool hasOpenBracket(StringRef Text) {
-  return Text.count('(') > Text.count(')') ||
-         Text.count('{') > Text.count('}') || Text.count('[') > Text.count(']');
+/// Whether a bracket that \p Macro opens is closed only in \p Rest.
+static bool isUnfinished(StringRef Macro, StringRef Rest) {
+  return !Macro.ends_with("\"") &&
+         any_of(
+             ArrayRef<StringRef>{"()", "{}", "[]", "<>"}, [&](StringRef Pair) {
+               bool Shifts = Pair == "<>" && Macro.contains("<<");
+               return !Shifts && Macro.count(Pair[0]) > Macro.count(Pair[1]) &&
+                      Rest.contains(Pair[1]);
+             });
 }
 
 static Words readMacros(StringRef Text) {
   Words Macros;
   for (StringRef Piece : cut(Text, ",")) {
     std::string Item = unescape(unquote(Piece));
+    StringRef Rest = Text.substr(Piece.data() - Text.data());
     if (Macros.empty() ||
-        (startsMacro(Item) &&
-         (!hasOpenBracket(Macros.back()) || Macros.back().ends_with('"'))))
+        (startsMacro(Item) && !isUnfinished(Macros.back(), Rest)))
       Macros.push_back(Item);
     else
       Macros.back() += "," + Item;
