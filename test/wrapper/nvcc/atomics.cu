@@ -41,6 +41,14 @@ __global__ void wide(float2 *Two, float4 *Four) {
   atomicCAS(Four, Four[3], Four[4]);
 }
 
+// CHECK-LABEL: .entry {{.*}}scoped
+__global__ void scoped(unsigned *P, unsigned long long *Q) {
+  // CHECK: atom.relaxed.cta.min.u32
+  atomicMin_block(P, 1);
+  // CHECK: atom.relaxed.sys.max.u64
+  atomicMax_system(Q, 1);
+}
+
 template <class T> __device__ void move(T *P) {
   __nv_atomic_load(P, P + 1, RELAXED);
   __nv_atomic_store(P, P + 2, RELAXED);

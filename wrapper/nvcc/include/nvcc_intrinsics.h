@@ -12,6 +12,38 @@ extern "C" __JITSPEC_DEVICE unsigned __nv_isGridConstant_impl(const void *__p) {
   return __result;
 }
 
+// And its __nv_bswap32 and the like call these.
+#define __JITSPEC_BYTE_SWAP(__BITS, __T)                                       \
+  extern "C" __JITSPEC_DEVICE __T __nv_bswap##__BITS##_impl(__T __x) {         \
+    return __builtin_bswap##__BITS(__x);                                       \
+  }
+__JITSPEC_BYTE_SWAP(16, unsigned short)
+__JITSPEC_BYTE_SWAP(32, unsigned)
+__JITSPEC_BYTE_SWAP(64, unsigned long long)
+#undef __JITSPEC_BYTE_SWAP
+
+extern "C" __device__ void *__cuda_syscall_aligned_malloc(size_t, size_t);
+__JITSPEC_FALLBACK void *__nv_aligned_device_malloc(size_t __size,
+                                                    size_t __alignment) {
+  return __cuda_syscall_aligned_malloc(__size, __alignment);
+}
+
+// With a scope, clang compares unsigned numbers as if they were signed.
+#define __JITSPEC_EXTREME(__NAME, __BUILTIN, __T, __SCOPE)                     \
+  __JITSPEC_DEVICE __T __NAME(__T *__p, __T __v) __JITSPEC_PREFERRED {         \
+    return __BUILTIN(__p, __v, __NV_ATOMIC_RELAXED,                            \
+                     __NV_THREAD_SCOPE_##__SCOPE);                             \
+  }
+#define __JITSPEC_EXTREMES(__T)                                                \
+  __JITSPEC_EXTREME(atomicMin_block, __nv_atomic_fetch_min, __T, BLOCK)        \
+  __JITSPEC_EXTREME(atomicMax_block, __nv_atomic_fetch_max, __T, BLOCK)        \
+  __JITSPEC_EXTREME(atomicMin_system, __nv_atomic_fetch_min, __T, SYSTEM)      \
+  __JITSPEC_EXTREME(atomicMax_system, __nv_atomic_fetch_max, __T, SYSTEM)
+__JITSPEC_EXTREMES(unsigned)
+__JITSPEC_EXTREMES(unsigned long long)
+#undef __JITSPEC_EXTREME
+#undef __JITSPEC_EXTREMES
+
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
 // Clang's is unsigned, which makes a negative sum large.
 template <class __T, class = char[__is_same(decltype(+*(__T *)0), int)]>

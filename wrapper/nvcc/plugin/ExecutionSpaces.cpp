@@ -128,25 +128,27 @@ void ExecutionSpaces::narrowOverloads(FunctionDecl &New, Functions Namesakes) {
   }
 }
 
-const CXXMethodDecl *ExecutionSpaces::widenedBaseOf(CXXMethodDecl &Method) {
+/// The virtual function that \p Method would override but for their marks.
+static const CXXMethodDecl *hiddenBaseOf(Sema &S, CXXMethodDecl &Method) {
   const CXXMethodDecl *Found = nullptr;
   auto Search = [&](const CXXBaseSpecifier *Base, CXXBasePath &) {
-    const CXXRecordDecl *Class = Base->getType()->getAsCXXRecordDecl();
-    if (!Class)
-      return false;
-    for (NamedDecl *D : Class->lookup(Method.getDeclName())) {
-      auto *Other = dyn_cast<CXXMethodDecl>(D);
-      const auto *Mark = Other ? Other->getAttr<CUDADeviceAttr>() : nullptr;
-      if (Mark && Mark->isImplicit() && Other->isVirtual() &&
-          !Other->isConstexpr() && differOnlyInMarks(S, Method, *Other))
-        Found = Other;
-    }
+    if (const CXXRecordDecl *Class = Base->getType()->getAsCXXRecordDecl())
+      for (NamedDecl *D : Class->lookup(Method.getDeclName()))
+        if (auto *Other = dyn_cast<CXXMethodDecl>(D);
+            Other && Other->isVirtual() && !Other->isConstexpr() &&
+            !haveSameSpace(&Method, Other) &&
+            differOnlyInMarks(S, Method, *Other))
+          Found = Other;
     return Found != nullptr;
   };
   CXXBasePaths Paths;
-  if (HasWidenedMethod && !runsOnDevice(&Method))
+  if (Method.getParent()->isPolymorphic())
     Method.getParent()->lookupInBases(Search, Paths);
   return Found;
+}
+
+static bool isWidenedForDevice(const FunctionDecl *F) {
+  return F && runsOnDevice(F) && F->getAttr<CUDADeviceAttr>()->isImplicit();
 }
 
 bool ExecutionSpaces::shouldWiden(FunctionDecl &New, Functions Namesakes) {
@@ -154,7 +156,7 @@ bool ExecutionSpaces::shouldWiden(FunctionDecl &New, Functions Namesakes) {
   if (!S.getLangOpts().CUDAIsDevice)
     return !runsOnDevice(&New) && !New.isConstexpr() &&
            (Notes.hasDeviceFunction(signatureOf(New)) ||
-            (Method && widenedBaseOf(*Method)));
+            (Method && isWidenedForDevice(hiddenBaseOf(S, *Method))));
 
   // Marks decide what overrides what, and here no notes say who else changes.
   if (Method &&
@@ -191,19 +193,26 @@ void ExecutionSpaces::declare(FunctionDecl &New, bool IsDefinition) {
   if (!runsOnDevice(&New))
     New.addAttr(CUDADeviceAttr::CreateImplicit(S.Context));
   Widened.insert(&New);
-  HasWidenedMethod |= isa<CXXMethodDecl>(New) && !S.getLangOpts().CUDAIsDevice;
 }
 
 void ExecutionSpaces::checkOverrides(const CXXRecordDecl &Class) {
-  if (!HasWidenedMethod || !Class.isPolymorphic() || Class.isDependentContext())
+  if (S.getLangOpts().CUDAIsDevice || Class.isDependentContext() ||
+      !Class.isPolymorphic())
     return;
-  for (CXXMethodDecl *Method : Class.methods())
-    if (const CXXMethodDecl *Base = widenedBaseOf(*Method))
+  for (CXXMethodDecl *Method : Class.methods()) {
+    if (Method->isImplicit() || Method->size_overridden_methods())
+      continue;
+    const CXXMethodDecl *Base = hiddenBaseOf(S, *Method);
+    // It is an error if it did override before we changed the base.
+    auto Level = isWidenedForDevice(Base) ? DiagnosticsEngine::Error
+                                          : DiagnosticsEngine::Warning;
+    if (Base)
       S.Diag(Method->getLocation(),
-             S.Diags.getCustomDiagID(
-                 DiagnosticsEngine::Error,
-                 "%q0 must be __host__ __device__ to override %q1"))
+             S.Diags.getCustomDiagID(Level,
+                                     "%q0 does not override %q1, as they "
+                                     "differ in __host__ or __device__"))
           << Method << Base;
+  }
 }
 
 void ExecutionSpaces::noteDeviceFunctions() {

@@ -11,7 +11,6 @@
 #include <vector>
 
 namespace clang {
-class CXXMethodDecl;
 class CXXRecordDecl;
 class FunctionDecl;
 class Sema;
@@ -31,7 +30,7 @@ public:
   /// Call this once \p New has its attributes, and before it is looked up.
   void declare(clang::FunctionDecl &New, bool IsDefinition);
 
-  /// Reports a method that no longer overrides, because its base was widened.
+  /// Reports a method that fails to override only because of its marks.
   void checkOverrides(const clang::CXXRecordDecl &Class);
 
   /// In a device pass, notes the functions that the host pass must widen.
@@ -44,7 +43,6 @@ private:
                               bool IsDefinition);
   void narrowOverloads(clang::FunctionDecl &New, Functions Namesakes);
   bool shouldWiden(clang::FunctionDecl &New, Functions Namesakes);
-  const clang::CXXMethodDecl *widenedBaseOf(clang::CXXMethodDecl &Method);
 
   clang::Sema &S;
   PassNotes &Notes;
@@ -52,7 +50,6 @@ private:
   std::vector<const clang::FunctionDecl *> Declared;
   /// Made __host__ __device__, as their marks depend on __CUDA_ARCH__.
   llvm::DenseSet<const clang::FunctionDecl *> Widened;
-  bool HasWidenedMethod = false;
 };
 
 } // namespace jitspec

@@ -11,6 +11,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclGroup.h"
+#include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -26,6 +27,21 @@ static bool isRegistered(const ValueDecl &D) {
   return V && isTemplateInstantiation(V->getTemplateSpecializationKind()) &&
          (IsWritten(V->getAttr<CUDADeviceAttr>()) ||
           IsWritten(V->getAttr<CUDAConstantAttr>()));
+}
+
+/// Local classes of one name are numbered too, and have no identity here. If
+/// the kernel for one is missing, those for the others may have shifted.
+static bool isForLocalClass(const ValueDecl &D) {
+  const auto *F = dyn_cast<FunctionDecl>(&D);
+  const auto *Arguments = F ? F->getTemplateSpecializationArgs() : nullptr;
+  return Arguments && any_of(Arguments->asArray(), [](TemplateArgument A) {
+           const CXXRecordDecl *Class =
+               A.getKind() == TemplateArgument::Type
+                   ? A.getAsType()->getAsCXXRecordDecl()
+                   : nullptr;
+           return Class && Class->isLocalClass() && !Class->isLambda() &&
+                  Class->getASTContext().getManglingNumber(Class) > 1;
+         });
 }
 
 namespace {
@@ -126,7 +142,8 @@ void KernelNamer::nameOnHost() {
   for (ValueDecl *D : Unplaced) {
     if (claim(*D, Notes.symbolByOrder(Names->identityOf(*D))))
       continue;
-    bool NameIsTaken = Notes.hasSymbol(Names->symbolOf(*D));
+    bool NameIsTaken =
+        Notes.hasSymbol(Names->symbolOf(*D)) || isForLocalClass(*D);
     if (NameIsTaken || isa<FunctionDecl>(D))
       reportMissing(*D, NameIsTaken);
   }
@@ -139,7 +156,7 @@ void KernelNamer::reportMissing(const ValueDecl &D, bool NameIsTaken) {
           ? Diags.getCustomDiagID(
                 DiagnosticsEngine::Error,
                 "%0 is not compiled for every GPU arch, and its symbol would "
-                "be that of another lambda's; do not let its use depend on "
+                "be that of another instance's; do not let its use depend on "
                 "__CUDA_ARCH__")
           : Diags.getCustomDiagID(
                 DiagnosticsEngine::Warning,

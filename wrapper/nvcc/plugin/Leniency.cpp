@@ -6,7 +6,7 @@
 
 using namespace clang;
 
-/// Warnings that clang makes errors of, unless told not to.
+/// Warnings that clang makes errors of, or gives for what nvcc demands.
 static void downgradeErrors(DiagnosticsEngine &Diags) {
   const std::vector<std::string> &Typed = Diags.getDiagnosticOptions().Warnings;
   for (StringRef Group :
@@ -15,6 +15,10 @@ static void downgradeErrors(DiagnosticsEngine &Diags) {
         "invalid-constexpr", "invalid-specialization", "elaborated-enum-base"})
     if (!llvm::is_contained(Typed, "error=" + Group.str()))
       Diags.setDiagnosticGroupWarningAsError(Group, false);
+  // nvcc needs __host__ __device__ on a deduction guide.
+  if (!llvm::is_contained(Typed, "deprecated-attributes"))
+    Diags.setSeverityForGroup(diag::Flavor::WarningOrError,
+                              "deprecated-attributes", diag::Severity::Ignored);
 }
 
 static void ignorePragmas(Preprocessor &PP) {

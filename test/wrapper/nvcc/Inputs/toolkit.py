@@ -16,7 +16,7 @@ DECLARATION = re.compile(
 )
 # What only NVIDIA's own headers and generated code call.
 INTERNAL = re.compile(
-    r"__internal_|_impl$|^__cuda|^cudaCDP|^__nv_(?!cvt_|fp128_|associate)|^_[^_]"
+    r"__internal_|_impl$|^__cuda|^cudaCDP|^__nv_(memcpy_async|dummy|tex_surf)|^_*(any|all|ballot)$|^_[^_]"
     r"|^__(\w*Atomic|[hib]mma_|[dt]?mma_|pm\d|prof_trigger)|detail|internal"
     r"|^__(signbit|finite|isinf|isnan)l$|^__(pow_helper|cmath_power)"
 )
