@@ -17,7 +17,7 @@ DEVICE int device();
 DEVICE int device() { return 1; }
 template <class T> DEVICE T generic(T X) { return X; }
 
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 500
+#if defined OTHER_GPU || (defined __CUDA_ARCH__ && __CUDA_ARCH__ >= 500)
 __device__ int twin() { return 100; }
 #else
 int twin() { return 1; }

@@ -14,8 +14,12 @@ void ArchConditionals::If(SourceLocation Loc, SourceRange Condition,
       CharSourceRange::getCharRange(
           Loc, Sources.getExpansionLoc(Condition.getEnd())),
       Sources, PP.getLangOpts());
-  // "!defined(__CUDA_ARCH__) || ..." holds for the host too.
-  if (Text.contains(ArchMacro) && !Text.contains("||"))
+  if (!Text.contains(ArchMacro))
+    return;
+  // This form holds for the host, and so for all passes of most builds.
+  std::string Dense = Text.str();
+  llvm::erase_if(Dense, [](char C) { return StringRef(" \t()").contains(C); });
+  if (!StringRef(Dense).contains("!defined__CUDA_ARCH__||"))
     Open.push_back(Loc);
 }
 

@@ -14,9 +14,10 @@ DECLARATION = re.compile(
     r"(?:template\s*<(?P<template>[^<>]*)>)?(?P<result>(?:[^()=]|=(?==)|(?<=[=>])=|\(_T\))*?)"
     rf"(?P<name>operator\s*[^\w\s(]+|\b(?!sizeof|__alignof)\w+)\s*(?P<parameters>{PARENTHESES})"
 )
-# What only NVIDIA's own headers and generated code call.
+# What only NVIDIA's own headers and generated code call, what ptxas no longer
+# takes, and the device runtime, which needs a device link.
 INTERNAL = re.compile(
-    r"__internal_|_impl$|^__cuda|^cudaCDP|^__nv_(memcpy_async|dummy|tex_surf)|^_*(any|all|ballot)$|^_[^_]"
+    r"__internal_|_impl$|^__cuda|^cuda(?!Graph|Grid|Trigger|GetCurrentGraph)|^__nv_(memcpy_async|dummy|tex_surf)|^_*(any|all|ballot)$|^_[^_]"
     r"|^__(\w*Atomic|[hib]mma_|[dt]?mma_|pm\d|prof_trigger)|detail|internal"
     r"|^__(signbit|finite|isinf|isnan)l$|^__(pow_helper|cmath_power)"
 )
