@@ -7,6 +7,14 @@ extern "C" __device__ float __nv_fast_tanhf(float);
 __JITSPEC_FALLBACK float __tanhf(float __x) { return __nv_fast_tanhf(__x); }
 __JITSPEC_FALLBACK int __signbit(double __x) { return __signbitd(__x); }
 
+// Clang declares these, and never defines them.
+static __JITSPEC_DEVICE double nan(const char *__tag) {
+  return __nv_nan((const signed char *)__tag);
+}
+static __JITSPEC_DEVICE float nanf(const char *__tag) {
+  return __nv_nanf((const signed char *)__tag);
+}
+
 // The clang plugin makes __builtin_scalbln call these, as libdevice has none.
 extern "C" __JITSPEC_DEVICE double __jitspec_scalbln(double __x, long __n) {
   return scalbn(__x, (int)llmax(INT_MIN, llmin(__n, INT_MAX)));

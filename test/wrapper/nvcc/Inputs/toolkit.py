@@ -53,7 +53,9 @@ def declarations(text):
         elif end == "}":
             scopes = scopes[:-1]
         elif end == "{" and (
-            scope := re.fullmatch(r"\s*(?:extern|(?:inline )?namespace)\s*(\w*)\s*", head)
+            scope := re.fullmatch(
+                r"\s*(?:extern|(?:inline )?namespace)\s*(\w*)\s*", head
+            )
         ):
             scopes.append(scope[1])
         else:
