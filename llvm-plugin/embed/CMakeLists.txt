@@ -2,6 +2,7 @@ jitspec_library(jitspec-embed
   SOURCES
     ApproximateDivision.cpp
     Embedding.cpp
+    GpuConversions.cpp
     KernelAttributes.cpp
     Libdevice.cpp
     LinkMarker.cpp
@@ -10,5 +11,6 @@ jitspec_library(jitspec-embed
     PureVirtual.cpp
     Relocatable.cpp
     Replaceable.cpp
+    SurfaceReads.cpp
     WideConversions.cpp
   USES jitspec-ir-support)
