@@ -77,6 +77,9 @@ def gpu_arch():
 
 if arch := gpu_arch():
     config.available_features |= {"gpu", arch}
+# The programs that need sm_90 are not built for an older GPU.
+if os.path.exists(f"{programs}/native/kernel-attributes"):
+    config.available_features.add("gpu-clusters")
 for tool in ("nvcc", "cuobjdump", "compute-sanitizer", "redis-server", "ccache"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)
