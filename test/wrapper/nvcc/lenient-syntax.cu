@@ -13,6 +13,9 @@
 #pragma nv_diag_suppress 177
 
 static_assert(N * X * Width == 48);
+#if !__CUDACC__
+#error "This macro has a value."
+#endif
 
 // CHECK-COUNT-2: warning: {{.*}}'register'
 __global__ void clear(half2 *Halves, nv_bfloat162 *Floats) {

@@ -6,6 +6,10 @@
 
 #pragma clang system_header
 
+// Clang's headers define it as nothing, which breaks `#if __CUDACC__`.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 // nvcc includes these, and the first has the operator new of the device.
 #include <new>
 #include <time.h>
