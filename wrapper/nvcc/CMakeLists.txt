@@ -10,6 +10,7 @@ add_library(JitSpecClang MODULE
   plugin/LaterOverload.cpp
   plugin/Leniency.cpp
   plugin/LibraryBuiltins.cpp
+  plugin/NvccMacro.cpp
   plugin/NvccPlugin.cpp
   plugin/PassNotes.cpp
   plugin/SharedInit.cpp

@@ -88,7 +88,7 @@ static bool isCMakeProbe(const NvccLine &Line, StringRef Name) {
 
 Words jitspec::identifyingMacros(const NvccLine &Line) {
   Words Macros = {"-D__JITSPEC_CUDA__"};
-  // Anywhere else this would make CCCL use what only nvcc has.
+  // This file knows clang, so the plugin would hide the macro from it.
   if (isCMakeProbe(Line, "CMakeCUDACompilerId.cu"))
     Macros.emplace_back("-D__NVCC__");
 

@@ -49,6 +49,10 @@
 #include <utility>
 #endif
 
+#if defined(__JITSPEC_CUDA__) && !defined(__NVCC__)
+#pragma jitspec_nvcc_macro
+#endif
+
 // Shows the clang plugin each function from here on. The plugin pops this.
 #pragma clang attribute __jitspec.push(__attribute__((jitspec_declared)),      \
                                        apply_to = function)
