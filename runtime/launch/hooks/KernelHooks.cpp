@@ -7,37 +7,43 @@ using namespace jitspec;
 
 /// Attributes are set on the generic kernel; variants copy them when they can
 /// see that something has changed.
-template <class Fn>
+template <class Fn, class NoteFn>
 static cudaError_t changeAttributes(const Cudart &Runtime, const void *Handle,
-                                    Fn Change) {
+                                    Fn Change, NoteFn NoteSuccess) {
   KernelInstance *Kernel = findKernel(Runtime, Handle);
   if (!Kernel)
-    return Change(Handle, nullptr);
-  cudaError_t Result = Change(Kernel->original().Handle, Kernel);
+    return Change(Handle);
+  cudaError_t Result = Change(Kernel->original().Handle);
+  if (Result == cudaSuccess)
+    NoteSuccess(*Kernel);
   ++Kernel->original().Loaded.Epoch;
   return Result;
 }
 
+/// The program is about to get a handle, whose uses no hook will see.
+static const void *handOut(KernelInstance &Kernel) {
+  Kernel.loseConstants();
+  Kernel.original().Loaded.expose();
+  return pinKernel(Kernel, nullptr);
+}
+
 JITSPEC_HOOK(cudaFuncSetAttribute, const void *Kernel, cudaFuncAttribute Name,
              int Value) {
-  return changeAttributes(C.Runtime, Kernel,
-                          [&](const void *Generic, KernelInstance *Known) {
-                            cudaError_t Result = C.Real(Generic, Name, Value);
-                            if (Known && Result == cudaSuccess)
-                              Known->supersedeDeviceAttribute(Name, Value);
-                            return Result;
-                          });
+  return changeAttributes(
+      C.Runtime, Kernel,
+      [&](const void *Generic) { return C.Real(Generic, Name, Value); },
+      [&](KernelInstance &Known) {
+        Known.supersedeDeviceAttribute(Name, Value);
+      });
 }
 
 JITSPEC_HOOK(cudaFuncSetCacheConfig, const void *Kernel, cudaFuncCache Config) {
-  return changeAttributes(C.Runtime, Kernel,
-                          [&](const void *Generic, KernelInstance *Known) {
-                            cudaError_t Result = C.Real(Generic, Config);
-                            if (Known && Result == cudaSuccess)
-                              Known->original().Loaded.CacheConfig =
-                                  static_cast<CUfunc_cache>(Config);
-                            return Result;
-                          });
+  return changeAttributes(
+      C.Runtime, Kernel,
+      [&](const void *Generic) { return C.Real(Generic, Config); },
+      [&](KernelInstance &Known) {
+        Known.original().Loaded.CacheConfig = static_cast<CUfunc_cache>(Config);
+      });
 }
 
 JITSPEC_HOOK(cudaKernelSetAttributeForDevice, cudaKernel_t Handle,
@@ -47,8 +53,8 @@ JITSPEC_HOOK(cudaKernelSetAttributeForDevice, cudaKernel_t Handle,
   if (Kernel && Result == cudaSuccess) {
     roots().State.Modules.setDeviceAttribute(Kernel->stub(), Device, Name,
                                              Value);
-    roots().State.Modules.invalidate(); // Each context takes it at its next
-                                        // look-up.
+    // Each context takes it at its next look-up.
+    roots().State.Modules.invalidate();
   }
   return Result;
 }
@@ -57,9 +63,7 @@ JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
   KernelInstance *Kernel = findKernel(C.Runtime, Handle);
   if (!Kernel)
     return C.Real(Result, Handle);
-  Kernel->loseConstants();
-  Kernel->original().Loaded.expose();
-  cudaError_t Status = C.Real(Result, pinKernel(*Kernel, nullptr));
+  cudaError_t Status = C.Real(Result, handOut(*Kernel));
   if (Status == cudaSuccess)
     roots().State.Modules.addAlias(*Result, Kernel->stub(),
                                    /*IsStandIn=*/false);
@@ -68,9 +72,5 @@ JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
 
 JITSPEC_HOOK(cudaGetFuncBySymbol, cudaFunction_t *Result, const void *Handle) {
   KernelInstance *Kernel = findKernel(C.Runtime, Handle);
-  if (!Kernel)
-    return C.Real(Result, Handle);
-  Kernel->loseConstants();
-  Kernel->original().Loaded.expose();
-  return C.Real(Result, pinKernel(*Kernel, nullptr));
+  return C.Real(Result, Kernel ? handOut(*Kernel) : Handle);
 }
