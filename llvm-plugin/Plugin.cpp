@@ -18,14 +18,17 @@
 #include "LinkMarker.h"
 #include "LocalStubs.h"
 #include "Managed.h"
+#include "MemoryFacts.h"
 #include "MergeBlocks.h"
 #include "NamedPass.h"
 #include "Parameters.h"
 #include "PureVirtual.h"
 #include "Remarks.h"
+#include "RoundOnce.h"
 #include "ShiftDivisions.h"
 #include "SurfaceReads.h"
 #include "WideConversions.h"
+#include "WrapIntegers.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -84,6 +87,14 @@ static void remarkOnWholeProgram(Module &M) {
 
 static Error isolateAlone(Module &M, const KernelInfo &Kernel) {
   return isolateKernel(M, Kernel);
+}
+
+static void guardMemory(Function &Kernel, const KernelInfo &Info,
+                        const Facts &F) {
+  MemoryFacts Memory(Kernel, Info, F);
+  Memory.foldLoads();
+  Memory.copyTables();
+  Memory.guard();
 }
 
 static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
@@ -153,7 +164,7 @@ static StringMap<Step> steps() {
                                              Facts &>)
         Body(F, S->Assumed);
       else
-        Body(F, S->Kernel);
+        Body(F, S->Kernel, S->Assumed);
       return Error::success();
     };
   };
@@ -180,6 +191,11 @@ static void registerPasses(PassBuilder &Builder) {
       Passes.addPass(makePass("jitspec-capture", [](Module &M) {
         return M.getTargetTriple().isNVPTX() ? capture(M) : Error::success();
       }));
+  });
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel,
+                                             ThinOrFullLTOPhase) {
+    Passes.addPass(makePass("jitspec-finish-rounding", plain(finishRounding)));
   });
   Builder.registerPipelineParsingCallback(
       [Steps = steps()](StringRef Name, ModulePassManager &Passes,

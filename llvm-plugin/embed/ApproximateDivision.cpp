@@ -1,4 +1,5 @@
 #include "ApproximateDivision.h"
+#include "DeviceModule.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -25,7 +26,7 @@ static cl::opt<Division>
 static void approximate(Instruction &Divide) {
   using namespace PatternMatch;
   Value *Dividend = Divide.getOperand(0), *Divisor = Divide.getOperand(1);
-  // The back end makes div.approx of this, or rcp.approx for a dividend of 1.
+  // Rounding once makes div.approx or rcp.approx of this.
   if (Chosen == Division::Approximate || match(Dividend, m_FPOne())) {
     Divide.setHasApproxFunc(true);
     return;
@@ -34,8 +35,7 @@ static void approximate(Instruction &Divide) {
   if (const APFloat *Known = nullptr;
       match(Divisor, m_APFloat(Known)) && Known->getExactInverse(nullptr))
     return;
-  bool Flushes = Divide.getFunction()->getDenormalMode(APFloat::IEEEsingle()) !=
-                 DenormalMode::getIEEE();
+  bool Flushes = flushesDenormals(*Divide.getFunction());
   Divide.replaceAllUsesWith(IRBuilder<>(&Divide).CreateIntrinsic(
       Flushes ? Intrinsic::nvvm_div_full_ftz : Intrinsic::nvvm_div_full,
       {Dividend, Divisor}));

@@ -22,8 +22,7 @@ static bool hasMixedUses(const Instruction &Product) {
 }
 
 static void keepRounded(Instruction &Product) {
-  bool Flushes = Product.getFunction()->getDenormalMode(
-                     APFloat::IEEEsingle()) != DenormalMode::getIEEE();
+  bool Flushes = jitspec::flushesDenormals(*Product.getFunction());
   Intrinsic::ID Multiply = Product.getType()->isDoubleTy()
                                ? Intrinsic::nvvm_mul_rn_d
                            : Flushes ? Intrinsic::nvvm_mul_rn_ftz_f

@@ -1,5 +1,5 @@
-// The embedded bitcode is taken before anything is inlined, so a replaceable
-// function needs no noinline or weak, only a mark. Clang's annotation counts as
+// The embedded bitcode is taken before a replaceable function is inlined, so
+// that needs no noinline or weak, only a mark. Clang's annotation counts as
 // a use of the function's address, which would cost the stock optimizations
 // that depend on knowing every caller; an attribute costs nothing.
 
@@ -16,24 +16,35 @@ using namespace llvm;
 
 namespace jitspec {
 
-static constexpr StringLiteral Mark = "jitspec.replaceable";
+static constexpr StringLiteral Mark = "jitspec.replaceable",
+                               Annotations = "llvm.global.annotations";
 
 bool isReplaceable(const Function &F) { return F.hasFnAttribute(Mark); }
 
-void markReplaceables(Module &M) {
-  GlobalVariable *List = M.getNamedGlobal("llvm.global.annotations");
+SmallPtrSet<Function *, 4> findReplaceables(Module &M) {
+  SmallPtrSet<Function *, 4> Found;
+  for (Function &F : make_filter_range(M, isReplaceable))
+    Found.insert(&F);
+  GlobalVariable *List = M.getNamedGlobal(Annotations);
   if (!List || !List->hasInitializer())
-    return;
+    return Found;
   for (Value *Entry : List->getInitializer()->operands()) {
     auto *Fields = cast<Constant>(Entry);
     auto *F = dyn_cast<Function>(Fields->getOperand(0)->stripPointerCasts());
     StringRef Text;
     if (F && !F->isDeclaration() && !isKernel(*F) &&
         getConstantStringInfo(Fields->getOperand(1), Text) && Text == Mark)
-      F->addFnAttr(Mark);
+      Found.insert(F);
   }
+  return Found;
+}
+
+void markReplaceables(Module &M) {
+  for (Function *F : findReplaceables(M))
+    F->addFnAttr(Mark);
   // No annotation reaches the PTX, and they hold paths and line numbers.
-  List->eraseFromParent();
+  if (GlobalVariable *List = M.getNamedGlobal(Annotations))
+    List->eraseFromParent();
 }
 
 /// Whether \p Pointer is put where the host could copy it from.

@@ -4,6 +4,7 @@
 #define JITSPEC_PLUGIN_REPLACEABLE_H
 
 #include "Manifest.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 namespace llvm {
 class CallBase;
@@ -12,6 +13,9 @@ class Module;
 } // namespace llvm
 
 namespace jitspec {
+
+/// Those that are annotated or marked.
+llvm::SmallPtrSet<llvm::Function *, 4> findReplaceables(llvm::Module &M);
 
 /// Turns the annotation of JITSPEC_REPLACEABLE into a function attribute.
 void markReplaceables(llvm::Module &M);

@@ -1,6 +1,8 @@
 jitspec_library(jitspec-manifest
   SOURCES
+    AccessBounds.cpp
     CalledPointers.cpp
+    Cells.cpp
     ComputeManifest.cpp
     ContentHasher.cpp
     Demand.cpp
@@ -10,5 +12,6 @@ jitspec_library(jitspec-manifest
     Hazards.cpp
     Mergeable.cpp
     Remarks.cpp
+    ValueBounds.cpp
     Variables.cpp
-  USES jitspec-embed)
+  USES jitspec-rounding)

@@ -5,7 +5,9 @@
 // inlined.
 
 #include "ComputeManifest.h"
+#include "AccessBounds.h"
 #include "CalledPointers.h"
+#include "Cells.h"
 #include "ContentHasher.h"
 #include "Effects.h"
 #include "Fields.h"
@@ -17,6 +19,7 @@
 #include "Replaceable.h"
 #include "Variables.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -57,7 +60,7 @@ static KernelInfo describeReach(Function &Kernel, const ModuleInfo &Module,
   for (GlobalValue *G : Graph.reach({&Kernel}, isCopiedIntoVariant))
     if (const VariableInfo *V = Module.findVariable(G->getName())) {
       Info.Variables.push_back(V->Name);
-      (Salt += V->Foldable ? V->Name : "") += '\0';
+      (Salt += V->Constant ? V->Name : "") += '\0';
     }
   // Assembly may name shared memory, which is no reference that the IR shows.
   SmallVector<GlobalValue *> Roots{&Kernel};
@@ -69,12 +72,11 @@ static KernelInfo describeReach(Function &Kernel, const ModuleInfo &Module,
 
 static void listCalledPointers(Function &Kernel, KernelInfo &Info) {
   for (const CalledPointer &Pointer : findCalledPointers(Kernel)) {
-    auto Found = find_if(Info.Fields, [&](const Field &F) {
-      return F.Param == Pointer.Param && F.Offset == Pointer.Offset;
-    });
-    if (Found == Info.Fields.end() || Found->Size != 8)
+    std::optional<uint32_t> Index =
+        Info.findField(Pointer.Param, Pointer.Offset);
+    if (!Index || Info.Fields[*Index].Size != 8)
       return Info.CalledPointers.clear();
-    Info.CalledPointers.push_back(Found - Info.Fields.begin());
+    Info.CalledPointers.push_back(*Index);
   }
 }
 
@@ -85,6 +87,22 @@ static bool canPoll(const Instruction &I) {
       (!Callee->isDeclaration() || isProvidedByDriver(Callee->getName())))
     return false;
   return !staysInBlock(I);
+}
+
+/// Whether a loop of \p F could wait for something outside its block.
+static bool maySpin(Function &F) {
+  CycleInfo Cycles;
+  Cycles.compute(F);
+  return !isLibdevice(F) && any_of(instructions(F), [&](const Instruction &I) {
+    // Assembly may hold a loop, and so may the caller of a function.
+    bool Repeats = !isKernel(F) || Cycles.getCycle(I.getParent()) ||
+                   operationOf(I).contains("bra");
+    return Repeats && canPoll(I) && !isa<StoreInst, FenceInst>(I) &&
+           (isa<CallBase>(I) ||
+            !all_of(objectsOf(I.getOperand(0)), [](const Value *Object) {
+              return Object->getType()->getPointerAddressSpace() == SharedSpace;
+            }));
+  });
 }
 
 static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
@@ -99,11 +117,25 @@ static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
     Info.Touched = findFootprint(Kernel, Info);
     Info.Mergeable = isMergeable(Kernel);
   }
+  bool Spins = false;
   for (GlobalValue *G : Reached)
     if (auto *F = dyn_cast<Function>(G)) {
       Info.Instructions += F->getInstructionCount();
       Info.MayWait |= !isLibdevice(*F) && any_of(instructions(*F), canPoll);
+      Spins |= !F->isDeclaration() && maySpin(*F);
     }
+  Info.NeverSpins = Info.MayWait && !Spins;
+}
+
+/// Facts refer to the cells and bounds, so the hash must cover them.
+static void describeMemory(Function &Kernel, KernelInfo &Info) {
+  if (!Info.Hazards.empty())
+    return;
+  Info.Cells = findCells(Kernel, Info);
+  boundAccesses(Kernel, Info);
+  Info.Hash =
+      contentHash(Info.Hash + toJsonText(Info.Cells) +
+                  toJsonText(Info.Touched.Bounds) + Info.Touched.Offsets.str());
 }
 
 /// A home module shows the names of its roots, so they count.
@@ -147,6 +179,7 @@ Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
     GlobalSet Reached = Graph.reach({&Kernel});
     describeFlattened(Kernel, Reached, Hazards.pointerUse(Reached), Info);
     Leaks.dropCopyable(Reached, Info);
+    describeMemory(Kernel, Info);
   }
   Leaks.withdrawFoldable(Result);
   // For what assembly names, all that is reached is a root.

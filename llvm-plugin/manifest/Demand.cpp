@@ -5,6 +5,7 @@
 // to the parameters through all that does not depend on memory.
 
 #include "Demand.h"
+#include "Cells.h"
 #include "DeviceModule.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -38,6 +39,8 @@ bool Demand::merge(const Demand &Other) {
 
 static bool yieldsData(const Instruction &I) {
   if (const auto *Load = dyn_cast<LoadInst>(&I)) {
+    if (mayReadSize(*Load))
+      return false;
     const Value *Object = getUnderlyingObject(Load->getPointerOperand(), 0);
     if (const auto *Param = dyn_cast<Argument>(Object))
       return !Param->hasByValAttr();

@@ -13,12 +13,25 @@ namespace jitspec {
 
 std::optional<uint32_t> pointerFieldOf(const Value *Object,
                                        const KernelInfo &Info) {
-  if (std::optional<ParameterPlace> Place = sourceOf(*Object))
-    for (auto [I, F] : enumerate(Info.Fields))
-      if (F.Param == Place->Param->getArgNo() && F.Offset == Place->Offset &&
-          F.Kind == FieldKind::Pointer)
-        return I;
-  return std::nullopt;
+  std::optional<ParameterPlace> Place = sourceOf(*Object);
+  std::optional<uint32_t> Index =
+      Place ? Info.findField(Place->Param->getArgNo(), Place->Offset)
+            : std::nullopt;
+  return Index && Info.Fields[*Index].Kind == FieldKind::Pointer ? Index
+                                                                 : std::nullopt;
+}
+
+SmallVector<const Use *, 2> addressesOf(const Instruction &I) {
+  if (!I.mayReadOrWriteMemory())
+    return {};
+  const auto *Call = dyn_cast<CallInst>(&I);
+  if (!Call)
+    return {&I.getOperandUse(isa<StoreInst>(I))};
+  SmallVector<const Use *, 2> Pointers;
+  for (const Use &U : Call->args())
+    if (U->getType()->isPointerTy())
+      Pointers.push_back(&U);
+  return Pointers;
 }
 
 SmallVector<const Value *> objectsOf(const Value *Pointer) {
@@ -36,6 +49,13 @@ static bool isOutOfReach(const Value *Object) {
   return isa<AllocaInst, ConstantPointerNull, UndefValue>(Object);
 }
 
+/// Whether it is an atomic whose outcome depends on which thread comes first.
+static bool dependsOnOrder(const Instruction &I) {
+  const auto *Atomic = dyn_cast<AtomicRMWInst>(&I);
+  return Atomic && (Atomic->isFloatingPointOperation() ||
+                    Atomic->getOperation() == AtomicRMWInst::Xchg);
+}
+
 Footprint findFootprint(const Function &Kernel, const KernelInfo &Info) {
   std::set<uint32_t> Written, Read;
   auto Access = [&](const Value *Pointer, std::set<uint32_t> &Set) {
@@ -49,20 +69,12 @@ Footprint findFootprint(const Function &Kernel, const KernelInfo &Info) {
     });
   };
   auto Accounted = [&](const Instruction &I) {
-    if (!staysInBlock(I))
-      return false;
-    if (!I.mayReadOrWriteMemory())
-      return true;
-    if (isa<LoadInst>(I))
-      return Access(I.getOperand(0), Read);
     const auto *Call = dyn_cast<CallInst>(&I);
-    if (!Call)
-      return Access(I.getOperand(isa<StoreInst>(I)), Written);
-    return all_of(Call->args(), [&](const Use &U) {
-      return !U->getType()->isPointerTy() ||
-             Access(U,
-                    Call->onlyReadsMemory(U.getOperandNo()) ? Read : Written);
-    });
+    return staysInBlock(I) && all_of(addressesOf(I), [&](const Use *U) {
+             bool Reads = Call ? Call->onlyReadsMemory(U->getOperandNo())
+                               : isa<LoadInst>(I);
+             return Access(*U, Reads ? Read : Written);
+           });
   };
   if (!all_of(instructions(Kernel), Accounted))
     return {};
@@ -74,7 +86,8 @@ Footprint findFootprint(const Function &Kernel, const KernelInfo &Info) {
   return {{Written.begin(), Written.end()},
           {Read.begin(), Read.end()},
           !Written.empty() && all_of(Written, Restricted) &&
-              all_of(Read, Restricted)};
+              all_of(Read, Restricted),
+          any_of(instructions(Kernel), dependsOnOrder)};
 }
 
 } // namespace jitspec

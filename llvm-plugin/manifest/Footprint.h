@@ -9,6 +9,8 @@
 
 namespace llvm {
 class Function;
+class Instruction;
+class Use;
 class Value;
 } // namespace llvm
 
@@ -16,6 +18,9 @@ namespace jitspec {
 
 /// For a flattened kernel whose fields are listed in \p Info.
 Footprint findFootprint(const llvm::Function &Kernel, const KernelInfo &Info);
+
+/// The operands through which \p I touches memory, if it stays in its block.
+llvm::SmallVector<const llvm::Use *, 2> addressesOf(const llvm::Instruction &I);
 
 /// All that \p Pointer may be derived from.
 llvm::SmallVector<const llvm::Value *> objectsOf(const llvm::Value *Pointer);

@@ -19,8 +19,7 @@ Manifest previewManifest(const Module &M) {
   return computeManifest(std::move(Copy), {}, {});
 }
 
-static std::vector<std::string> opportunities(const KernelInfo &Kernel,
-                                              const ModuleInfo &Module) {
+static std::vector<std::string> opportunities(const KernelInfo &Kernel) {
   std::vector<std::string> Found;
   for (const Field &F : Kernel.Fields)
     if (F.Weight)
@@ -30,14 +29,20 @@ static std::vector<std::string> opportunities(const KernelInfo &Kernel,
     Found.emplace_back("the block size");
   if (Kernel.GridWeight)
     Found.emplace_back("the grid size");
-  for (const std::string &Name : Kernel.Variables)
-    if (Module.findVariable(Name)->Foldable)
-      Found.push_back("the contents of '" + demangle(Name) + "'");
+  for (const Cell &C : Kernel.Cells) {
+    std::string Text = C.At.isConstant()
+                           ? "the contents of '" + demangle(C.At.Variable) + "'"
+                           : "what argument " +
+                                 fieldName(C.At.Param, C.At.Member) +
+                                 " points to";
+    if (C.canBeFact() && !is_contained(Found, Text))
+      Found.push_back(Text);
+  }
   if (any_of(Kernel.Fields,
              [](const Field &F) { return F.Kind == FieldKind::Pointer; }))
     Found.emplace_back("pointer alignment");
-  if (Kernel.Touched.allowsDistinct())
-    Found.emplace_back("distinct allocations");
+  if (Kernel.Touched.boundedPart().allowsDistinct())
+    Found.emplace_back("distinct pointers");
   return Found;
 }
 
@@ -61,7 +66,7 @@ void emitRemarks(const Module &M, bool Relocatable) {
         Preview.Kernels, F.getName().str(), {}, &KernelInfo::Name);
     if (Relocatable)
       erase(Kernel.Hazards, Hazard::ExternalSymbol);
-    std::vector<std::string> Found = opportunities(Kernel, Preview.Module);
+    std::vector<std::string> Found = opportunities(Kernel);
     if (!Kernel.Hazards.empty())
       say<OptimizationRemarkMissed>(
           F, "Hazard",

@@ -13,7 +13,7 @@ using namespace llvm;
 
 namespace jitspec {
 
-/// The runtime keeps a copy of each foldable variable, and keys hold it.
+/// Keys hold the contents of a foldable variable.
 static constexpr uint64_t MaxFoldableSize = 4096;
 
 static bool holdsPointer(Type *T) {

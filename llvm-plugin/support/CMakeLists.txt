@@ -2,6 +2,7 @@ jitspec_library(jitspec-ir-support
   SOURCES
     DeviceModule.cpp
     Effects.cpp
+    Inliner.cpp
     Isolate.cpp
     Parameters.cpp
   USES jitspec-format)

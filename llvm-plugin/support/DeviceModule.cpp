@@ -10,6 +10,15 @@ using namespace llvm;
 
 namespace jitspec {
 
+StringRef operationOf(const Value &V) {
+  const auto *Call = dyn_cast<CallInst>(&V);
+  if (!Call)
+    return "";
+  if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
+    return Asm->getAsmString();
+  return Call->getIntrinsicID() ? Call->getCalledOperand()->getName() : "";
+}
+
 bool isOnlyRead(const Value &Pointer) {
   SmallSetVector<const Value *, 16> Derived;
   Derived.insert(&Pointer);

@@ -4,6 +4,7 @@
 #ifndef JITSPEC_PLUGIN_DEVICEMODULE_H
 #define JITSPEC_PLUGIN_DEVICEMODULE_H
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
@@ -26,6 +27,16 @@ inline bool isLibdevice(const llvm::Function &F) {
           F.getName().starts_with("__internal_accurate_") ||
           F.getName().starts_with("__internal_lgamma_"));
 }
+
+/// Whether its arithmetic on floats takes denormals for zeros.
+inline bool flushesDenormals(const llvm::Function &F) {
+  return F.getDenormalMode(llvm::APFloat::IEEEsingle()) !=
+         llvm::DenormalMode::getIEEE();
+}
+
+/// The name of the intrinsic, or the text of the assembly, that \p V calls.
+/// Otherwise empty.
+llvm::StringRef operationOf(const llvm::Value &V);
 
 /// Whether it is defined here and outlives a launch.
 inline bool isDeviceState(const llvm::GlobalVariable &V) {

@@ -19,15 +19,19 @@ using namespace llvm;
 
 namespace jitspec {
 
-bool applyDistinct(Function &Kernel, const KernelInfo &Info) {
-  if (!Info.Touched.allowsDistinct())
+bool applyDistinct(Function &Kernel, const KernelInfo &Info, const Facts &F) {
+  const Footprint Touched =
+      F.ByBounds ? Info.Touched.boundedPart() : Info.Touched;
+  if (!Touched.allowsDistinct())
     return false;
+  bool ReadsAreUnwritten = Touched.Written == Info.Touched.Written;
+
   // Named scopes are uniqued, so a later run agrees with an earlier one.
   LLVMContext &Context = Kernel.getContext();
   MDBuilder Builder(Context);
   MDNode *Domain = Builder.createAliasScopeDomain("jitspec");
   SmallVector<Metadata *> Scopes;
-  for (size_t I = 0; I <= Info.Touched.Written.size(); ++I)
+  for (size_t I = 0; I <= Touched.Written.size(); ++I)
     Scopes.push_back(
         Builder.createAliasScope("jitspec." + std::to_string(I), Domain));
   Metadata *ReadScope = Scopes.back();
@@ -39,10 +43,10 @@ bool applyDistinct(Function &Kernel, const KernelInfo &Info) {
     std::optional<uint32_t> Index = pointerFieldOf(Object, Info);
     if (!Index || !Unchanged[Info.Fields[*Index].Param])
       return nullptr;
-    const auto Found = find(Info.Touched.Written, *Index);
-    if (Found != Info.Touched.Written.end())
-      return Scopes[Found - Info.Touched.Written.begin()];
-    return is_contained(Info.Touched.Read, *Index) ? ReadScope : nullptr;
+    const auto Found = find(Touched.Written, *Index);
+    if (Found != Touched.Written.end())
+      return Scopes[Found - Touched.Written.begin()];
+    return is_contained(Touched.Read, *Index) ? ReadScope : nullptr;
   };
 
   bool Changed = false;
@@ -62,7 +66,8 @@ bool applyDistinct(Function &Kernel, const KernelInfo &Info) {
     Add(LLVMContext::MD_noalias, filter_to_vector(Scopes, [&](Metadata *S) {
           return !Own.contains(S);
         }));
-    if (isa<LoadInst>(I) && Own.size() == 1 && Own.front() == ReadScope)
+    if (isa<LoadInst>(I) && ReadsAreUnwritten && Own.size() == 1 &&
+        Own.front() == ReadScope)
       I.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(Context, {}));
     Changed = true;
   }

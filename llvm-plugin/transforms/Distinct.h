@@ -3,7 +3,7 @@
 #ifndef JITSPEC_PLUGIN_DISTINCT_H
 #define JITSPEC_PLUGIN_DISTINCT_H
 
-#include "Manifest.h"
+#include "Facts.h"
 
 namespace llvm {
 class Function;
@@ -12,7 +12,8 @@ class Function;
 namespace jitspec {
 
 /// Marks the accesses that can be traced to a pointer of the footprint.
-bool applyDistinct(llvm::Function &Kernel, const KernelInfo &Info);
+bool applyDistinct(llvm::Function &Kernel, const KernelInfo &Info,
+                   const Facts &F);
 
 } // namespace jitspec
 

@@ -1,4 +1,5 @@
-// Keeps floating point bit-identical under -ffp-contract=off.
+// For bitcode that was not rounded once: keeps floating point bit-identical
+// under -ffp-contract=off.
 
 #ifndef JITSPEC_PLUGIN_EXACTMATH_H
 #define JITSPEC_PLUGIN_EXACTMATH_H

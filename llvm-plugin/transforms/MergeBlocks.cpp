@@ -108,8 +108,8 @@ static size_t chooseAxis(ArrayRef<uint32_t> Sizes, uint32_t Factor) {
   return (Even != Sizes.end() ? Even : max_element(Sizes)) - Sizes.begin();
 }
 
-Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
-                                 Extent Grid) {
+Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor, Extent Grid,
+                                 bool Rolled) {
   assert(Factor >= 2);
   const std::array Sizes{Grid.X, Grid.Y, Grid.Z};
   size_t Axis = chooseAxis(Sizes, Factor);
@@ -140,24 +140,32 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
   IRBuilder<> Builder(Entry);
   CallInst *Index = Builder.CreateIntrinsic(Body.BlockIndex, {});
   BasicBlock *Whole = NewBlock(), *Rest = NewBlock(), *Exit = NewBlock();
-  Builder.CreateCondBr(Builder.CreateICmpULT(Index, Builder.getInt32(Last)),
-                       Whole, Rest);
+  Value *Start = Builder.getInt32(Last * Factor),
+        *End = Builder.getInt32(Total);
+  if (Rolled) {
+    Start = Builder.CreateNUWMul(Index, Builder.getInt32(Factor));
+    End = Builder.CreateBinaryIntrinsic(
+        Intrinsic::umin, End,
+        Builder.CreateAdd(Start, Builder.getInt32(Factor)));
+    Builder.CreateBr(Rest);
+  } else {
+    Builder.CreateCondBr(Builder.CreateICmpULT(Index, Builder.getInt32(Last)),
+                         Whole, Rest);
+  }
 
   Builder.SetInsertPoint(Whole);
   Value *First = Builder.CreateNUWMul(Index, Builder.getInt32(Factor));
-  for (uint32_t I = 0; I < Factor; ++I)
+  for (uint32_t I = 0; I < Factor && !Rolled; ++I)
     Body.emitCopy(Builder, Builder.CreateNUWAdd(First, Builder.getInt32(I)));
   Builder.CreateBr(Exit);
 
   Builder.SetInsertPoint(Rest);
   PHINode *Current = Builder.CreatePHI(Builder.getInt32Ty(), 2);
-  Current->addIncoming(Builder.getInt32(Last * Factor), Entry);
+  Current->addIncoming(Start, Entry);
   Body.emitCopy(Builder, Current);
   Value *Next = Builder.CreateNUWAdd(Current, Builder.getInt32(1));
   Current->addIncoming(Next, Builder.GetInsertBlock());
-  Builder
-      .CreateCondBr(Builder.CreateICmpULT(Next, Builder.getInt32(Total)), Rest,
-                    Exit)
+  Builder.CreateCondBr(Builder.CreateICmpULT(Next, End), Rest, Exit)
       ->setMetadata(LLVMContext::MD_loop, rolledLoop(Kernel.getContext()));
   ReturnInst::Create(Kernel.getContext(), Exit);
   removeUnreachableBlocks(Kernel);

@@ -13,8 +13,9 @@ namespace jitspec {
 
 /// Has each block do the work of \p Factor along one axis of \p Grid, which
 /// must have been applied as a fact. Returns how to launch the result.
+/// \p Rolled keeps the code small, for the slow branch of a guard.
 llvm::Expected<LaunchRule> mergeBlocks(llvm::Function &Kernel, uint32_t Factor,
-                                       Extent Grid);
+                                       Extent Grid, bool Rolled = false);
 
 /// Once the merged kernel is simplified, starts the first loads of all its
 /// blocks together.

@@ -1,8 +1,9 @@
 #include "LoadedKernel.h"
 #include "AddressTable.h"
-#include "Allocations.h"
 #include "ApiSupport.h"
+#include "Driver.h"
 #include "Errors.h"
+#include "Ranges.h"
 
 using namespace llvm;
 
@@ -137,15 +138,38 @@ Error LoadedKernel::checkArguments(const jitspec_launch &Launch) const {
 
 /// There is no generic kernel to fall back on, so the proof rests on what the
 /// caller promises: see jitspec_kernel_check.
-Error LoadedKernel::checkDistinct(void **Arguments) const {
-  std::optional<SharedPointer> Shared =
-      findSharedPointer(Arguments, Interface.Kernel, Proof::AllocationsDiffer);
-  if (!Shared)
-    return Error::success();
-  std::string Name = "arg" + std::to_string(Shared->Param);
-  return wrongFacts(Shared->OwnerUnknown
-                        ? "the allocation of " + Name + " is unknown"
-                        : Name + " shares its allocation");
+Error LoadedKernel::checkAllocations(void **Arguments) const {
+  const Footprint &Touched = Interface.Kernel.Touched;
+  // Written pointers come first, so each later one is compared with all those.
+  SmallVector<CUdeviceptr> Written;
+  for (uint32_t Index : concat<const uint32_t>(Touched.Written, Touched.Read)) {
+    const Field &F = Interface.Kernel.Fields[Index];
+    std::string Name = "arg" + std::to_string(F.Param);
+    CUdeviceptr Pointer = readField(Arguments, F.Param, F.Offset, F.Size),
+                Start = 0;
+    if (Pointer && driver().MemGetAddressRange(&Start, nullptr, Pointer))
+      return wrongFacts("the allocation of " + Name + " is unknown");
+    if (Start && is_contained(Written, Start))
+      return wrongFacts(Name + " shares its allocation");
+    if (Written.size() < Touched.Written.size())
+      Written.push_back(Start);
+  }
+  return Error::success();
+}
+
+Error LoadedKernel::checkDistinct(const jitspec_launch &Launch) const {
+  if (!Saved.Assumed.ByBounds)
+    return checkAllocations(Launch.arguments);
+  const KernelInfo &Kernel = Interface.Kernel;
+  auto Read = [&](const Field &F) {
+    return readField(Launch.arguments, F.Param, F.Offset, F.Size);
+  };
+  Ranges Touched(Kernel, Saved.Assumed, Read, toExtent(Launch.block),
+                 toExtent(Launch.grid));
+  if (std::optional<uint32_t> Pointer = Touched.findOverlap(Read))
+    return wrongFacts("arg" + Twine(Kernel.Fields[*Pointer].Param) +
+                      " may overlap an array that is written");
+  return Error::success();
 }
 
 Error LoadedKernel::checkConstants(CUstream Stream) {
@@ -185,7 +209,7 @@ Expected<Extent> LoadedKernel::check(const jitspec_launch &Launch) {
   if (Error E = checkArguments(Launch))
     return E;
   if (Saved.Assumed.Distinct)
-    if (Error E = checkDistinct(Launch.arguments))
+    if (Error E = checkDistinct(Launch))
       return E;
   if (!Saved.Assumed.Constants.empty())
     if (Error E = checkConstants(Launch.stream))

@@ -29,7 +29,8 @@ private:
   llvm::Error checkBindings() const;
   llvm::Error checkDevice() const;
   llvm::Error checkArguments(const jitspec_launch &Launch) const;
-  llvm::Error checkDistinct(void **Arguments) const;
+  llvm::Error checkAllocations(void **Arguments) const;
+  llvm::Error checkDistinct(const jitspec_launch &Launch) const;
   llvm::Error checkConstants(CUstream Stream);
   llvm::Error wrongFacts(const llvm::Twine &Instead) const;
 

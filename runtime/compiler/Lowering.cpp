@@ -12,6 +12,7 @@
 #include "ImageBuilder.h"
 #include "Isolate.h"
 #include "Optimizer.h"
+#include "RoundOnce.h"
 #include "Specialize.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/IRBuilder.h"
@@ -83,6 +84,7 @@ static Error buildKernel(DeviceTarget &Target, const BitcodeImage &Image,
   if (Request.addsCode()) {
     // What the manifest proved of the kernel's accesses no longer holds.
     Kernel->Touched = {};
+    Kernel->Cells.clear();
     Kernel->Variables = Image.module().variableNames();
   }
   if (Error E = checkFacts(Request.Assumed, *Kernel, Image.module().Variables))
@@ -92,11 +94,14 @@ static Error buildKernel(DeviceTarget &Target, const BitcodeImage &Image,
   if (Error E = Linker.isolate(*Kernel, Request))
     return E;
   Result.Libraries = Linker.takeLibraries();
+  if (!Request.Bodies.empty() && roundsOnce(M))
+    roundOnce(M);
   if (Request.isGeneric())
     optimize(Target);
   else if (Error E = specialize(Target, *Kernel, Request, Image.module().Flags)
                          .moveInto(Result.Rule))
     return E;
+  finishRounding(M);
   return bindVariables(M, *Kernel);
 }
 
@@ -112,6 +117,7 @@ static Error buildHome(DeviceTarget &Target, const BitcodeImage &Image,
     return E;
   internalizeFunctions(M);
   optimize(Target);
+  finishRounding(M);
   return Error::success();
 }
 

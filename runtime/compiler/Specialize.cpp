@@ -1,8 +1,9 @@
-// Facts can be folded early, into the code as clang wrote it, or late, into
-// code that has been optimized once. Neither wins everywhere: constants steer
-// inlining and unrolling, for better or worse. Fields of by-value parameters
-// come to light only as the kernel is inlined and unrolled, so they are folded
-// from within the pipeline.
+// Facts can be folded early, into code that has only been simplified, or late,
+// into code that has been optimized in full. Neither wins everywhere: constants
+// steer unrolling, for better or worse. Either way the kernel has first been
+// through the steps in which the SASS may have made use of signed overflow.
+// Fields of by-value parameters and cells of memory come to light only as the
+// kernel is unrolled, so they are folded from within the pipeline.
 
 #include "Specialize.h"
 #include "ApplyFacts.h"
@@ -12,9 +13,14 @@
 #include "EdgeCases.h"
 #include "Errors.h"
 #include "ExactMath.h"
+#include "MemoryFacts.h"
 #include "MergeBlocks.h"
 #include "Optimizer.h"
 #include "Parameters.h"
+#include "RoundOnce.h"
+#include "WrapIntegers.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
 
 #include "ShiftDivisions.h"
 #include "llvm/IR/InlineAsm.h"
@@ -81,52 +87,91 @@ static Error setOptions(DeviceTarget &Target, const Recipe &How) {
   return Error::success();
 }
 
+static bool growsStack(Module &M) {
+  CallGraph Calls(M);
+  for (auto Component = scc_begin(&Calls); !Component.isAtEnd(); ++Component)
+    if (Component.hasCycle())
+      return true;
+  return any_of(M, [](const Function &F) {
+    return any_of(instructions(F), [](const Instruction &I) {
+      return isa<AllocaInst>(I) && !isa<Constant>(I.getOperand(0));
+    });
+  });
+}
+
+static bool settleParameters(Function &Kernel) {
+  bool Forwarded = forwardParameterCopies(Kernel);
+  return copyChangedParameters(Kernel) || Forwarded;
+}
+
+/// Makes of the kernel code that means the same whatever becomes known.
+static void prepare(DeviceTarget &Target, const Recipe &How,
+                    const CodegenFlags &Flags) {
+  Module &M = Target.module();
+  bool Shields = !roundsOnce(M) && Flags.FpContract == "off";
+  optimize(Target, {.AfterInlining = settleParameters,
+                    .OnlySimplify = !How.Late && !Shields});
+  if (Shields)
+    shieldApproximations(M);
+  wrapIntegers(M);
+  defineEdgeCases(M);
+}
+
+static Expected<LaunchRule> merge(DeviceTarget &Target, Function &Entry,
+                                  Function *Slow, unsigned Factor,
+                                  Extent Grid) {
+  Expected<LaunchRule> Rule = mergeBlocks(Entry, Factor, Grid);
+  if (Rule && Slow)
+    Rule = mergeBlocks(*Slow, Factor, Grid, /*Rolled=*/true);
+  if (Rule) {
+    // Before GVN ties each copy's loads to the stores of the one before.
+    optimize(Target, {.Peephole = overlapMergedLoads});
+    overlapMergedLoads(Entry);
+  }
+  return Rule;
+}
+
 Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
                                 const CompileRequest &Request,
                                 const CodegenFlags &Flags) {
   const Recipe How = Request.Recipe.value_or(Recipe());
   Function &Entry = *Target.module().getFunction(Kernel.Name);
   const Facts &F = Request.Assumed;
-  bool Exact = Flags.FpContract == "off";
 
   bool Merges =
       How.Merge && std::max({F.Grid.X, F.Grid.Y, F.Grid.Z}) >= How.Merge;
   if (Merges)
     inlineEverything(Target.module());
+  prepare(Target, How, Flags);
 
-  OptimizerHooks Hooks;
-  Hooks.AfterInlining = [](Function &Body) {
-    bool Forwarded = forwardParameterCopies(Body);
-    return copyChangedParameters(Body) || Forwarded;
-  };
-  if (How.Late || Exact)
-    optimize(Target, Hooks);
-  if (Exact)
-    shieldApproximations(Target.module());
-
-  defineEdgeCases(Target.module());
   applyFacts(Entry, F);
+  foldFields(Entry, F);
   if (!capsRegisters(Entry, Flags))
     boundBlock(Entry, F.Block, How);
   if (Error E = setOptions(Target, How))
     return E;
-  Hooks.UnrollBoundedLoops = true;
-  Hooks.Peephole = [&](Function &Body) {
-    bool Folded = foldFields(Body, F);
-    return (F.Distinct && applyDistinct(Body, Kernel)) || Folded;
+  MemoryFacts Memory(Entry, Kernel, F);
+  auto Fold = [&](Function &Body) {
+    bool Changed = foldFields(Body, F);
+    if (&Body != &Entry)
+      return Changed;
+    Changed |= Memory.foldLoads();
+    return (F.Distinct && Memory.keepsDistinct() &&
+            applyDistinct(Body, Kernel, F)) ||
+           Changed;
   };
-  optimize(Target, Hooks);
-
+  optimize(Target, {settleParameters, Fold, /*UnrollBoundedLoops=*/true});
+  Memory.copyTables();
   if (How.Shifts)
     shiftDivisions(Entry);
-  if (!Merges)
-    return LaunchRule();
-  Expected<LaunchRule> Rule = mergeBlocks(Entry, How.Merge, F.Grid);
-  if (Rule) {
-    // Before GVN ties each copy's loads to the stores of the one before.
-    optimize(Target, {.Peephole = overlapMergedLoads});
-    overlapMergedLoads(Entry);
-  }
+
+  LaunchRule Rule;
+  if (Merges)
+    if (Error E = merge(Target, Entry, Memory.slowCode(), How.Merge, F.Grid)
+                      .moveInto(Rule))
+      return E;
+  Memory.guard();
+  Rule.GrowsStack = growsStack(Target.module());
   return Rule;
 }
 

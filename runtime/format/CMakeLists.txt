@@ -21,9 +21,11 @@ jitspec_library(jitspec-format
     Cubin.cpp
     Facts.cpp
     Fatbinary.cpp
+    Formula.cpp
     Json.cpp
     LaunchRule.cpp
     Manifest.cpp
+    Ranges.cpp
     Recipe.cpp
     Request.cpp
     Sealed.cpp

@@ -50,6 +50,16 @@ static Error checkGeometry(const Facts &F) {
   return Error::success();
 }
 
+bool canAssume(const Cell &C, const KernelInfo &Kernel, const Facts &F) {
+  if (!C.canBeFact() || C.At.isConstant())
+    return C.canBeFact();
+  const Footprint &Touched = Kernel.Touched;
+  std::optional<uint32_t> Pointer = Kernel.findField(C.At.Param, C.At.Member);
+  return Pointer && is_contained(Touched.Read, *Pointer) &&
+         (Touched.Restricted || (F.Distinct && Touched.boundsWrites() &&
+                                 Touched.isBounded(*Pointer)));
+}
+
 Error checkFacts(const Facts &F, const KernelInfo &Kernel,
                  ArrayRef<VariableInfo> Variables) {
   for (auto [I, Fact] : enumerate(F.Fields)) {
@@ -71,7 +81,16 @@ Error checkFacts(const Facts &F, const KernelInfo &Kernel,
       return makeError(formatv("'{0}' has {1} bytes, not {2}", V->Name, V->Size,
                                Fact.Contents.Bytes.size()));
   }
-  if (F.Distinct && !Kernel.Touched.allowsDistinct())
+  for (const MemoryFact &Fact : F.Memory)
+    if (none_of(Kernel.Cells, [&](const Cell &C) {
+          return C.At == Fact.At && C.Size == Fact.Contents.Bytes.size() &&
+                 canAssume(C, Kernel, F);
+        }))
+      return makeError("the contents of " + describe(Fact.At) +
+                       " cannot be a fact");
+  if (F.Distinct &&
+      !(F.ByBounds ? Kernel.Touched.boundedPart() : Kernel.Touched)
+           .allowsDistinct())
     return makeError("distinct allocations cannot be a fact for this kernel");
   if (Kernel.DeclaredThreads && !(F.Block.empty() && F.Grid.empty()))
     return makeError("the kernel declares its own block size, so neither the "

@@ -14,6 +14,10 @@ namespace jitspec {
 llvm::Error checkFacts(const Facts &F, const KernelInfo &Kernel,
                        llvm::ArrayRef<VariableInfo> Variables);
 
+/// Whether the contents of \p C can be a fact beside \p F. Behind a pointer,
+/// the kernel must be unable to write them.
+bool canAssume(const Cell &C, const KernelInfo &Kernel, const Facts &F);
+
 } // namespace jitspec
 
 #endif

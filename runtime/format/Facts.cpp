@@ -7,6 +7,19 @@ using namespace llvm;
 
 namespace jitspec {
 
+static uint64_t numberIn(StringRef Bytes) {
+  uint64_t Value = 0;
+  std::memcpy(&Value, Bytes.data(), std::min(Bytes.size(), sizeof Value));
+  return Value;
+}
+
+std::optional<uint64_t> Facts::valueOf(const Cell &C) const {
+  auto Found = std::ranges::find(Memory, C.At, &MemoryFact::At);
+  if (Found == Memory.end() || Found->Contents.Bytes.size() != C.Size)
+    return std::nullopt;
+  return numberIn(Found->Contents.Bytes);
+}
+
 static FieldKind kindOf(const FieldFact &Fact, const KernelInfo *Kernel) {
   if (Kernel)
     for (const Field &F : Kernel->Fields)
@@ -52,6 +65,14 @@ std::string describe(const Facts &F, const KernelInfo *Kernel) {
     OS << Space << "grid=" << describe(F.Grid);
   for (const ConstantFact &C : F.Constants)
     OS << Space << "constant=" << C.Variable;
+  StringRef Named;
+  for (const auto &[At, Contents] : F.Memory)
+    if (!At.isConstant())
+      OS << Space << describe(At) << '='
+         << SignExtend64(numberIn(Contents.Bytes),
+                         std::clamp<size_t>(Contents.Bytes.size(), 1, 8) * 8);
+    else if (std::exchange(Named, At.Variable) != At.Variable)
+      OS << Space << "constant=" << At.Variable;
   if (F.Distinct)
     OS << Space << "distinct";
   return Text.empty() ? "no facts" : Text;

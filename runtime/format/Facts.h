@@ -53,6 +53,15 @@ struct Extent {
   auto operator<=>(const Extent &) const = default;
 };
 
+/// What a cell holds. The variant tests this itself, and runs the generic code
+/// if it is not so.
+struct MemoryFact {
+  Location At;
+  Blob Contents;
+  auto operator<=>(const MemoryFact &) const = default;
+};
+
+/// Nothing in the code tests this, so it is only for saved kernels.
 struct ConstantFact {
   std::string Variable;
   Blob Contents; ///< All of it.
@@ -63,9 +72,16 @@ struct Facts {
   std::vector<FieldFact> Fields; ///< Sorted by parameter, then offset.
   Extent Block, Grid;
   std::vector<ConstantFact> Constants;
-  /// Each of Footprint::Written points into an allocation that no
-  /// other written or read pointer does.
+  std::vector<MemoryFact> Memory; ///< Sorted by location.
+  /// Nothing that is touched through a written pointer of the footprint is
+  /// touched through another.
   bool Distinct = false;
+  /// Distinct is about the pointers that have bounds, and proven by those.
+  /// Otherwise it is about all, and rests on a promise to a saved kernel.
+  bool ByBounds = false;
+
+  /// The contents of a cell of at most 8 bytes, if they are a fact.
+  std::optional<uint64_t> valueOf(const Cell &C) const;
 
   bool empty() const { return *this == Facts(); }
   auto operator<=>(const Facts &) const = default;
@@ -94,12 +110,19 @@ template <class IO> void mapRecord(IO &Map, ConstantFact &C) {
   Map("contents", C.Contents);
 }
 
+template <class IO> void mapRecord(IO &Map, MemoryFact &M) {
+  mapRecord(Map, M.At);
+  Map("contents", M.Contents);
+}
+
 template <class IO> void mapRecord(IO &Map, Facts &F) {
   Map("fields", F.Fields);
   Map("block", F.Block);
   Map("grid", F.Grid);
   Map("constants", F.Constants);
+  Map("memory", F.Memory);
   Map("distinct", F.Distinct);
+  Map("by_bounds", F.ByBounds);
 }
 
 } // namespace jitspec

@@ -14,6 +14,10 @@ struct LaunchRule {
   /// Along each axis, how many of the program's blocks one block stands for. 0
   /// means one, so that the default rule leaves the launch as it is.
   Extent MergedBlocks;
+  /// How much stack it takes depends on its data, as when it recurses. The
+  /// program's limit was chosen for other code, so it must not run as a
+  /// variant.
+  bool GrowsStack = false;
 
   bool changesLaunch() const { return !MergedBlocks.empty(); }
 
@@ -40,6 +44,7 @@ std::string describe(const LaunchRule &Rule);
 
 template <class IO> void mapRecord(IO &Map, LaunchRule &R) {
   Map("merged_blocks", R.MergedBlocks);
+  Map("grows_stack", R.GrowsStack);
 }
 
 } // namespace jitspec

@@ -19,6 +19,12 @@ ArrayRef<StringLiteral> enumNames(Role) {
   return Names;
 }
 
+ArrayRef<StringLiteral> enumNames(Cell::Use) {
+  static constexpr StringLiteral Names[] = {"scalar", "address", "table",
+                                            "unknown"};
+  return Names;
+}
+
 ArrayRef<StringLiteral> enumNames(Hazard) {
   static constexpr StringLiteral Names[] = {
       "function pointer", "device-side launch", "external symbol",
@@ -28,6 +34,39 @@ ArrayRef<StringLiteral> enumNames(Hazard) {
 
 std::string fieldName(uint32_t Param, uint32_t Offset) {
   return std::to_string(Param) + (Offset ? "+" + std::to_string(Offset) : "");
+}
+
+std::string describe(const Location &At) {
+  std::string Offset = std::to_string(At.Offset);
+  if (At.isConstant())
+    return At.Variable + (At.Offset ? "+" + Offset : "");
+  return "arg" + fieldName(At.Param, At.Member) + "[" + Offset + "]";
+}
+
+bool Footprint::isBounded(uint32_t Pointer) const {
+  return any_of(Bounds, [&](Bound B) { return B.Pointer == Pointer; });
+}
+
+bool Footprint::boundsWrites() const {
+  return !Written.empty() &&
+         all_of(Written, [&](uint32_t P) { return isBounded(P); });
+}
+
+Footprint Footprint::boundedPart() const {
+  Footprint Part{Written, Read, Restricted};
+  for (std::vector<uint32_t> *Pointers : {&Part.Written, &Part.Read})
+    erase_if(*Pointers, [&](uint32_t P) { return !isBounded(P); });
+  return Part;
+}
+
+std::optional<uint32_t> KernelInfo::findField(uint32_t Param,
+                                              uint32_t Offset) const {
+  auto Found = partition_point(Fields, [&](const Field &F) {
+    return std::tie(F.Param, F.Offset) < std::tie(Param, Offset);
+  });
+  if (Found == Fields.end() || Found->Param != Param || Found->Offset != Offset)
+    return std::nullopt;
+  return Found - Fields.begin();
 }
 
 std::vector<std::string> ModuleInfo::variableNames() const {
@@ -78,7 +117,17 @@ bool KernelInfo::isConsistent() const {
   auto IsPointer = [&](uint32_t Index) {
     return Index < Fields.size() && Fields[Index].Size == 8;
   };
-  return all_of(Fields, InParam) && all_of(Touched.Written, IsPointer) &&
+  auto IsBound = [&](Footprint::Bound B) {
+    return IsPointer(B.Pointer) && B.Step < Touched.Offsets.Steps.size();
+  };
+  auto IsReadable = [&](const Cell &C) {
+    std::optional<uint32_t> Pointer = findField(C.At.Param, C.At.Member);
+    return C.Size <= Cell::MaxSpan && C.At.Offset <= UINT16_MAX &&
+           (C.At.isConstant() ? is_contained(Variables, C.At.Variable)
+                              : Pointer && IsPointer(*Pointer));
+  };
+  return all_of(Touched.Bounds, IsBound) && all_of(Cells, IsReadable) &&
+         all_of(Fields, InParam) && all_of(Touched.Written, IsPointer) &&
          all_of(Touched.Read, IsPointer) && all_of(CalledPointers, IsPointer);
 }
 

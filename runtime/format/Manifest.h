@@ -5,6 +5,7 @@
 #ifndef JITSPEC_FORMAT_MANIFEST_H
 #define JITSPEC_FORMAT_MANIFEST_H
 
+#include "Formula.h"
 #include "Json.h"
 #include "Sealed.h"
 
@@ -30,6 +31,39 @@ struct Field {
 /// As people write a field: "2" for an argument, "2+8" for a part of one.
 std::string fieldName(uint32_t Param, uint32_t Offset);
 
+/// Where a cell is: in a __constant__, or else behind a pointer field.
+struct Location {
+  std::string Variable;
+  uint32_t Param = 0, Member = 0; ///< The parameter and offset of that field.
+  uint32_t Offset = 0;            ///< From the variable or the pointer.
+
+  bool isConstant() const { return !Variable.empty(); }
+  /// Of the variable or the pointer itself.
+  Location root() const { return {Variable, Param, Member}; }
+  auto operator<=>(const Location &) const = default;
+};
+/// For people: "limits+8" in a constant, "arg2[8]" behind a pointer.
+std::string describe(const Location &At);
+
+/// Memory that the kernel reads at a fixed place, and does not write.
+struct Cell {
+  /// The most bytes that are read for the cells of one variable or pointer.
+  static constexpr uint32_t MaxSpan = 8192;
+
+  enum class Use : uint8_t {
+    Scalar,
+    Address, ///< Differs from run to run, so it is never a fact.
+    Table,   ///< An array that is read at an index that varies.
+    Unknown, ///< A table that is too large, or holds addresses.
+  };
+  Location At;
+  uint32_t Size = 0;
+  Use Kind = Use::Scalar;
+
+  bool canBeFact() const { return Kind == Use::Scalar || Kind == Use::Table; }
+};
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Cell::Use);
+
 /// Why a kernel can run only from the home module.
 enum class Hazard : uint8_t {
   FunctionPointer, ///< Makes or calls one; they are local to a module.
@@ -42,7 +76,7 @@ llvm::ArrayRef<llvm::StringLiteral> enumNames(Hazard);
 /// The memory that a kernel can touch through its pointer fields, which are
 /// given as indices into KernelInfo::Fields.
 struct Footprint {
-  /// The guard of Facts::Distinct asks the driver about each pointer.
+  /// The guard of Facts::Distinct compares the pointers in pairs.
   static constexpr size_t MaxDistinctPointers = 32;
 
   /// Both are empty unless every write that other code could see is accounted
@@ -50,6 +84,21 @@ struct Footprint {
   std::vector<uint32_t> Written, Read;
   /// The program has declared each of them __restrict__.
   bool Restricted = false;
+  /// It adds floats atomically, so its last bits differ from launch to launch.
+  bool SumsAtomically = false;
+
+  /// The bytes that are touched through a pointer lie at those offsets from it
+  /// that a step of Offsets gives. A pointer that has no bound is left out.
+  struct Bound {
+    uint32_t Pointer = 0, Step = 0;
+  };
+  std::vector<Bound> Bounds;
+  Formula Offsets;
+
+  bool isBounded(uint32_t Pointer) const;
+  bool boundsWrites() const;
+  /// As if the kernel had only the pointers that have bounds.
+  Footprint boundedPart() const;
 
   /// Whether Facts::Distinct is sound for the kernel, can be guarded, and says
   /// something new.
@@ -65,6 +114,7 @@ struct KernelInfo {
   std::string Hash; ///< Of all that the kernel reaches, and of nothing else.
   std::vector<uint32_t> ParamSizes;
   std::vector<Field> Fields; ///< Sorted by parameter, then offset.
+  std::vector<Cell> Cells;   ///< Sorted by location.
   /// The variables of the home module that it uses, in the order of its
   /// address table (see AddressTable.h).
   std::vector<std::string> Variables;
@@ -78,6 +128,8 @@ struct KernelInfo {
   /// Whether a block could wait for another, as at a hand-written grid barrier.
   /// A variant must then keep resident every grid that the original does.
   bool MayWait = false;
+  /// Although it may wait, no loop of it does. So it ends by itself.
+  bool NeverSpins = false;
   /// The threads of a block, if the kernel declares them with __block_size__.
   /// A launch's block and grid are then not those that the kernel sees.
   uint32_t DeclaredThreads = 0;
@@ -86,6 +138,9 @@ struct KernelInfo {
   /// The function pointers, as indices into Fields, that it calls but never
   /// stores. Empty unless a Callee for each leaves the kernel with no hazard.
   std::vector<uint32_t> CalledPointers;
+
+  /// The index of the field at that place.
+  std::optional<uint32_t> findField(uint32_t Param, uint32_t Offset) const;
 
   /// Guards read the program's memory where the fields say, so whoever reads
   /// this from a file must ask.
@@ -110,9 +165,11 @@ struct VariableInfo {
   uint64_t Size = 0;
   bool Constant = false; ///< Declared __constant__.
   bool Managed = false;
-  /// A small __constant__ with no address in it, whose contents can be a fact.
+  /// A small __constant__ with no address in it, which can be a ConstantFact.
   bool Foldable = false;
-  Blob Initial; ///< Of a foldable variable; zeros at the end are left out.
+  /// Of a foldable variable, without the zeros at its end. Only the runtimes of
+  /// earlier releases read it.
+  Blob Initial;
 };
 
 /// What the program's own flags ask of code generation and the assembler.
@@ -177,11 +234,30 @@ template <class IO> void mapRecord(IO &Map, Field &F) {
   Map("weight", F.Weight);
 }
 
+template <class IO> void mapRecord(IO &Map, Location &L) {
+  Map("variable", L.Variable);
+  Map("param", L.Param);
+  Map("member", L.Member);
+  Map("offset", L.Offset);
+}
+
+template <class IO> void mapRecord(IO &Map, Cell &C) {
+  mapRecord(Map, C.At);
+  Map("size", C.Size);
+  Map("use", C.Kind);
+}
+
+template <class IO> void mapRecord(IO &Map, Footprint::Bound &B) {
+  Map("pointer", B.Pointer);
+  Map("step", B.Step);
+}
+
 /// Leaves out the name, which starts the kernel's line.
 template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("hash", K.Hash);
   Map("params", K.ParamSizes);
   Map("fields", K.Fields);
+  Map("cells", K.Cells);
   Map("variables", K.Variables);
   Map("hazards", K.Hazards);
   Map("block", K.BlockWeight);
@@ -191,8 +267,12 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("written", K.Touched.Written);
   Map("read", K.Touched.Read);
   Map("restricted", K.Touched.Restricted);
+  Map("sums", K.Touched.SumsAtomically);
+  Map("bounds", K.Touched.Bounds);
+  Map("offsets", K.Touched.Offsets);
   Map("mergeable", K.Mergeable);
   Map("waits", K.MayWait);
+  Map("never_spins", K.NeverSpins);
   Map("threads", K.DeclaredThreads);
   Map("replaceables", K.Replaceables);
   Map("called", K.CalledPointers);

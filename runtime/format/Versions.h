@@ -13,9 +13,11 @@ constexpr SealedFormat ImageFormat{"JSPECBIT", 1, "bitcode image"};
 
 // From version 2, whatever holds code also holds its launch rule.
 constexpr SealedFormat EntryFormat{"JSPENTRY", 2, "cache entry"};
-constexpr SealedFormat SavedKernelFormat{"JSPKERNL", 2, "saved kernel"};
 constexpr SealedFormat JobFormat{"JSPECJOB", 2, "worker job"};
 constexpr SealedFormat ReplyFormat{"JSPECREP", 2, "worker reply"};
+
+// From version 3, distinct pointers may rest on bounds.
+constexpr SealedFormat SavedKernelFormat{"JSPKERNL", 3, "saved kernel"};
 
 constexpr SealedFormat ToolJobFormat{"JSPTOOLJ", 1, "worker job"};
 constexpr SealedFormat SourceRequestFormat{"JSPSOURC", 1, "source request"};
@@ -24,10 +26,12 @@ constexpr SealedFormat BundleClosingFormat{"JSPBNEND", 1, "end of a bundle"};
 
 constexpr SealedFormat StoredProfileFormat{"JSPPROFL", 1, "stored profile"};
 /// Of the JSON in it. From version 2, a reason is a name and not a sentence.
-constexpr uint32_t ProfileVersion = 2;
+/// Version 3 has more reasons, and facts about memory.
+constexpr uint32_t ProfileVersion = 3;
 
 /// The buildID() of each release, the newest first.
-constexpr llvm::StringLiteral ReleasedBuilds[] = {"0.1.0-b73110f913bb3421"};
+constexpr llvm::StringLiteral ReleasedBuilds[] = {"0.1.0-2531e0febf2d2c1d",
+                                                  "0.1.0-b73110f913bb3421"};
 
 } // namespace jitspec
 

@@ -1,9 +1,10 @@
 jitspec_library(jitspec-gpu
   SOURCES
-    Allocations.cpp
+    CellReader.cpp
     Driver.cpp
     LoadGate.cpp
     Prototype.cpp
+    Rehearsal.cpp
     StreamTracker.cpp
     TimedGraph.cpp
     Variant.cpp

@@ -14,8 +14,7 @@ struct Launch {
   size_t SharedBytes = 0;
   CUstream Stream = nullptr;
   llvm::ArrayRef<CUlaunchAttribute> Attributes;
-  /// A graph node runs again and again unguarded, so only facts about its own
-  /// arguments and geometry can hold for it.
+  /// Other nodes of the graph may run beside it.
   bool InGraph = false;
 
   uint64_t threads() const { return uint64_t(Block.X) * Block.Y * Block.Z; }

@@ -1,4 +1,5 @@
 #include "LoadGate.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
@@ -15,7 +16,21 @@ LoadGate::Work::Work(LoadGate &Gate, StreamRecord &Record,
   }
 }
 
-bool LoadGate::whileIdle(CUstream Current, function_ref<void()> Load) {
+bool LoadGate::hasNoUnseenWork() {
+  const Driver &D = driver();
+  Unseen Possible = FindUnseen();
+  CUcontext Context = nullptr;
+  if (Possible.Captures || D.CtxGetCurrent(&Context) ||
+      (!Probe && D.EventCreate(&Probe, CU_EVENT_DISABLE_TIMING)) ||
+      D.CtxRecordEvent(Context, Probe))
+    return !Possible.Waits;
+  // An idle GPU may take a moment to say so.
+  constexpr unsigned Tries = 64;
+  return any_of(seq(Tries), [&](unsigned) { return !D.EventQuery(Probe); });
+}
+
+bool LoadGate::whileIdle(CUstream Current, function_ref<void()> Load,
+                         bool Drained) {
   if (!Streams.isIdle(Current))
     return false;
   // Never waits: the caller holds locks that the other loader may want.
@@ -23,7 +38,7 @@ bool LoadGate::whileIdle(CUstream Current, function_ref<void()> Load) {
   if (!Lock)
     return false;
   Loading = true;
-  bool Idle = Streams.isIdle(nullptr);
+  bool Idle = Streams.isIdle(nullptr) && (Drained || hasNoUnseenWork());
   if (Idle)
     Load();
   Loading = false;

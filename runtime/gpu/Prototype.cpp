@@ -18,6 +18,9 @@ void Prototype::load(CUfunction Generic, int SMs) {
   driver().FuncLoad(Function);
   driver().FuncGetAttribute(&MaxThreads,
                             CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, Function);
+  driver().FuncGetAttribute(&Registers, CU_FUNC_ATTRIBUTE_NUM_REGS, Function);
+  driver().FuncGetAttribute(&SharedBytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+                            Function);
 }
 
 void Prototype::compareAttributes() {

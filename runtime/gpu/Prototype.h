@@ -6,6 +6,7 @@
 
 #include "Driver.h"
 #include "Launch.h"
+#include "Neighbours.h"
 #include <atomic>
 
 namespace jitspec {
@@ -13,6 +14,8 @@ namespace jitspec {
 struct Prototype {
   CUfunction Function = nullptr;
   int MaxThreads = 0, Multiprocessors = 0;
+  int Registers = 0, SharedBytes = 0;
+  const Neighbours *Beside = nullptr;
   bool MayWait = true;             ///< See KernelInfo.
   uint32_t DeclaredThreads = 0;    ///< See KernelInfo.
   std::atomic<uint32_t> Epoch = 1; ///< Counts changes to its attributes.

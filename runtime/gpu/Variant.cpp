@@ -5,6 +5,12 @@ using namespace llvm;
 
 namespace jitspec {
 
+static size_t attributeOf(CUfunction F, CUfunction_attribute Name) {
+  int Value = 0;
+  driver().FuncGetAttribute(&Value, Name, F);
+  return Value;
+}
+
 Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
                                                  CompiledCode Code,
                                                  const std::string &Kernel,
@@ -22,21 +28,27 @@ Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
   // Were it left to the first launch, that launch could wait for ever.
   if (Result == CUDA_SUCCESS)
     Result = D.FuncLoad(V->Function);
-  if (Result == CUDA_SUCCESS)
+  if (Result == CUDA_SUCCESS) {
+    // Registers are handed out in eights.
+    V->IsLarger =
+        alignTo(attributeOf(V->Function, CU_FUNC_ATTRIBUTE_NUM_REGS), 8) >
+            alignTo(Original.Registers, 8) ||
+        attributeOf(V->Function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) >
+            size_t(Original.SharedBytes);
     return V;
+  }
   V->unload();
   return checkDriver(Result, "loading a variant");
 }
 
 bool Variant::outgrowsStack() const {
   auto FrameOf = [](CUfunction F) {
-    int Bytes = 0;
-    driver().FuncGetAttribute(&Bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, F);
-    return static_cast<size_t>(Bytes);
+    return attributeOf(F, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
   };
   size_t Limit = 0;
   driver().CtxGetLimit(&Limit, CU_LIMIT_STACK_SIZE);
-  return FrameOf(Function) > std::max(Limit, FrameOf(Original.Function));
+  return Rule.GrowsStack ||
+         FrameOf(Function) > std::max(Limit, FrameOf(Original.Function));
 }
 
 void Variant::unload() {
@@ -78,6 +90,9 @@ bool Variant::staysResident(const Launch &L) {
 
 bool Variant::accepts(const Launch &L) {
   if (!Original.allows(L) || (Rule.changesLaunch() && !L.Attributes.empty()))
+    return false;
+  // If it spins itself, it is its neighbours that need the room.
+  if (IsLarger && Original.Beside->maySpinBeside(L))
     return false;
   if (uint32_t Wanted = Original.Epoch; Epoch != Wanted) {
     if (!Original.copyTo(Function))

@@ -22,7 +22,7 @@ public:
   Variant(const Prototype &Original, CUfunction Function)
       : Original(Original), Function(Function) {}
 
-  /// Its launch would then wait for the GPU, and take memory for good.
+  /// Its launch could then fault, or wait for the GPU and take memory for good.
   bool outgrowsStack() const;
   bool accepts(const Launch &L);
   bool launch(const Launch &L);
@@ -44,6 +44,7 @@ private:
   CUfunction Function;
   CUmodule Module = nullptr;
   LaunchRule Rule;
+  bool IsLarger = false; ///< A block of it takes more of a multiprocessor.
   std::atomic<uint32_t> Epoch = 0;
   /// The last block size, shared memory and the blocks per multiprocessor of
   /// the original and of this, packed so as to be read at once.

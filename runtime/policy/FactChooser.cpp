@@ -15,7 +15,7 @@ static uint64_t identity(const Field &F, uint64_t Bits) {
   return F.Kind == FieldKind::Pointer ? Bits != 0 : Bits;
 }
 
-static uint64_t identity(const ConstantFact &C) {
+static uint64_t identity(const MemoryFact &C) {
   return xxh3_64bits(StringRef(C.Contents.Bytes));
 }
 
@@ -29,6 +29,8 @@ FactChooser::FactChooser(const KernelInfo &Kernel, bool Patient)
   // An untimed policy pays for every value before it learns that they change.
   for (History &H : concat<History>(Block, Grid))
     H.IsExtent = Patient;
+  for (const Cell &C : Kernel.Cells)
+    Cells[C.At];
 }
 
 void FactChooser::History::add(uint64_t Value) {
@@ -54,25 +56,27 @@ void FactChooser::forEachAssumed(Self &Chooser, const Facts &F, Fn Visit) {
     if (F.Grid.*Axis)
       Visit(Chooser.Grid[Index], F.Grid.*Axis);
   }
-  for (const ConstantFact &C : F.Constants)
-    if (auto Found = Chooser.Constants.find(C.Variable);
-        Found != Chooser.Constants.end())
+  for (const MemoryFact &C : F.Memory)
+    if (auto Found = Chooser.Cells.find(C.At); Found != Chooser.Cells.end())
       Visit(Found->second, identity(C));
 }
 
 void FactChooser::watch(const Sample &S) {
-  ++Launches;
-  AlwaysDistinct &= S.Distinct;
-  for (const ConstantFact &C : S.Constants)
-    Constants[C.Variable];
   for (auto [H, Fact] : zip(Fields, S.Fields))
     H.Ones |= Fact.Bits;
   forEachAssumed(*this, S, [](History &H, uint64_t Value) { H.add(Value); });
 }
 
+void FactChooser::watch(ArrayRef<MemoryFact> Reading) {
+  for (const MemoryFact &C : Reading) {
+    CellHistory &H = Cells[C.At];
+    H.add(identity(C));
+    H.Repeats =
+        std::exchange(H.Latest, C.Contents) == C.Contents ? H.Repeats + 1 : 1;
+  }
+}
+
 void FactChooser::noteUnused(const Facts &F) {
-  for (const ConstantFact &C : F.Constants)
-    Constants[C.Variable];
   forEachAssumed(*this, F,
                  [](History &H, uint64_t Value) { H.Unused.insert(Value); });
 }
@@ -132,13 +136,18 @@ Facts FactChooser::choose(const Sample &S, bool Split) const {
         isWorthAssuming(Grid[Index], Split))
       Result.Grid.*Axis = S.Grid.*Axis;
   }
-  for (const ConstantFact &C : S.Constants) {
-    const History &H = Constants.find(C.Variable)->second;
-    if (H.Count == Launches && isWorthAssuming(H, /*MaySplit=*/false))
-      Result.Constants.push_back(C);
-  }
-  Result.Distinct = AlwaysDistinct;
   return Result;
+}
+
+std::vector<MemoryFact> FactChooser::chooseMemory() const {
+  // A launch does not show which of several values a cell holds. So one that
+  // has changed is believed only when it has come to rest.
+  constexpr uint64_t AtRest = 4;
+  std::vector<MemoryFact> Steady;
+  for (const auto &[At, H] : Cells)
+    if (H.Count && !keepsChanging(H) && H.Repeats >= std::min(H.Count, AtRest))
+      Steady.push_back({At, H.Latest});
+  return Steady;
 }
 
 bool FactChooser::assumesChangingValue(const Facts &F) const {

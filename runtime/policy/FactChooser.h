@@ -13,7 +13,7 @@
 namespace jitspec {
 
 /// All that is true of one launch: every field of the manifest, exactly and in
-/// its order, the geometry, and the constants whose contents are known.
+/// its order, and the geometry.
 using Sample = Facts;
 
 class FactChooser {
@@ -23,6 +23,8 @@ public:
   FactChooser(const KernelInfo &Kernel, bool Patient);
 
   void watch(const Sample &S);
+  /// What some cells held at a recent launch.
+  void watch(llvm::ArrayRef<MemoryFact> Reading);
 
   /// An earlier run compiled for \p F, and no launch has matched since: a value
   /// in it may be steady within a run but new in each, like a seed.
@@ -31,6 +33,9 @@ public:
   /// Facts that hold for \p S, which was watched. Without \p Split, they hold
   /// for every launch that was.
   Facts choose(const Sample &S, bool Split) const;
+
+  /// The cells that have held steady of late.
+  std::vector<MemoryFact> chooseMemory() const;
 
   /// Whether \p F assumes a value that has turned out to keep changing.
   bool assumesChangingValue(const Facts &F) const;
@@ -56,9 +61,11 @@ private:
   bool Patient;
   std::vector<History> Fields;
   std::array<History, 3> Block, Grid;
-  std::map<std::string, History> Constants;
-  uint64_t Launches = 0;
-  bool AlwaysDistinct = true;
+  struct CellHistory : History {
+    Blob Latest;
+    uint64_t Repeats = 0; ///< How often in a row it has held that.
+  };
+  std::map<Location, CellHistory> Cells;
 };
 
 } // namespace jitspec

@@ -5,30 +5,35 @@ using namespace llvm;
 namespace jitspec {
 
 ArrayRef<StringLiteral> enumNames(DropReason) {
-  static constexpr StringLiteral Names[] = {
-      "slower", "same-code", "larger-stack", "launch-refused", "failure"};
+  static constexpr StringLiteral Names[] = {"slower",       "same-code",
+                                            "larger-stack", "launch-refused",
+                                            "failure",      "differs"};
   return Names;
 }
 
 ArrayRef<StringLiteral> sentences(DropReason) {
   static constexpr StringLiteral Texts[] = {
-      "slower", "same code as another",
+      "slower",
+      "same code as another",
       "it needs a larger stack than the program",
-      "it cannot take the program's launch", ""};
+      "it cannot take the program's launch",
+      "",
+      "its results differ from the generic kernel's"};
   return Texts;
 }
 
 ArrayRef<StringLiteral> enumNames(DeclineReason) {
-  static constexpr StringLiteral Names[] = {"values-keep-changing",
-                                            "tied-to-module",
-                                            "several-definitions", "failure"};
+  static constexpr StringLiteral Names[] = {
+      "values-keep-changing", "tied-to-module", "several-definitions",
+      "failure", "reads-constant"};
   return Names;
 }
 
 ArrayRef<StringLiteral> sentences(DeclineReason) {
   static constexpr StringLiteral Texts[] = {
       "its values keep changing", "it is tied to its module: ",
-      "the program has several definitions of it that differ", ""};
+      "the program has several definitions of it that differ", "",
+      "a variant would be slow to read the constant "};
   return Texts;
 }
 

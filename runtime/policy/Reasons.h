@@ -14,6 +14,7 @@ enum class DropReason : uint8_t {
   LargerStack,
   LaunchRefused,
   Failure, ///< It could not be compiled or loaded.
+  Differs, ///< JITSPEC_VERIFY has found so.
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(DropReason);
 llvm::ArrayRef<llvm::StringLiteral> sentences(DropReason);
@@ -23,6 +24,7 @@ enum class DeclineReason : uint8_t {
   TiedToModule, ///< The detail is the hazard.
   SeveralDefinitions,
   Failure,
+  ReadsConstant, ///< The detail is the variable.
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(DeclineReason);
 llvm::ArrayRef<llvm::StringLiteral> sentences(DeclineReason);
@@ -41,7 +43,7 @@ using Decline = Explained<DeclineReason>;
 /// Whether the next run would drop the variant again, whatever else has
 /// changed.
 inline bool isFinal(DropReason Why) {
-  return Why == DropReason::Slower || Why == DropReason::SameCode;
+  return Why != DropReason::LaunchRefused && Why != DropReason::Failure;
 }
 
 template <class IO, class Reason>

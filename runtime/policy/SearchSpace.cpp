@@ -52,4 +52,16 @@ std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F) {
   return Recipes;
 }
 
+std::optional<std::string> findDearConstant(const KernelInfo &Kernel,
+                                            const Facts &F) {
+  // Each of these costs a thread one load, and a register.
+  constexpr unsigned MostScalars = 16;
+  unsigned Scalars = 0;
+  for (const Cell &C : Kernel.Cells)
+    if (C.At.isConstant() && !F.valueOf(C) &&
+        (C.Kind >= Cell::Use::Table || ++Scalars > MostScalars))
+      return C.At.Variable;
+  return std::nullopt;
+}
+
 } // namespace jitspec

@@ -11,6 +11,11 @@ namespace jitspec {
 /// nothing is timed.
 std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F);
 
+/// A variant reads what is no fact of a __constant__ from global memory. This
+/// names a constant of which it would read too much that way, if there is one.
+std::optional<std::string> findDearConstant(const KernelInfo &Kernel,
+                                            const Facts &F);
+
 } // namespace jitspec
 
 #endif

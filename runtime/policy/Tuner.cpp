@@ -1,6 +1,7 @@
 #include "Tuner.h"
 #include "Race.h"
 #include "SearchSpace.h"
+#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
@@ -77,9 +78,14 @@ bool Tuner::propose(bool Last) {
       State.Abandoned |= Watched.Chooser.assumesChangingValue(S.Assumed);
 
   size_t Before = Known.Shapes.size();
-  for (Facts &F : Watched.commonFacts(Allowance.roomToSplit()))
-    if (none_of(Known.Shapes, [&](const Shape &S) { return S.Assumed == F; }))
+  for (Facts &F : Watched.commonFacts(Allowance.roomToSplit())) {
+    std::optional<std::string> Dear = findDearConstant(Kernel, F);
+    if (Dear && Options.Timed && Options.BesideSass)
+      Known.Declined = {DeclineReason::ReadsConstant, demangle(*Dear)};
+    else if (none_of(Known.Shapes,
+                     [&](const Shape &S) { return S.Assumed == F; }))
       addShape(std::move(F));
+  }
   Allowance.noteProposal(Known.Shapes.size() - Before);
   if (Allowance.isSpent())
     Known.Declined = {DeclineReason::ValuesKeepChanging};

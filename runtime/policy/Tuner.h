@@ -16,6 +16,8 @@ struct TunerOptions {
   /// If false, a shape is proposed at once and its first recipe wins untimed.
   bool Timed = true;
   std::optional<Recipe> OnlyRecipe;
+  /// The generic kernel is the embedded one, which reads constants for free.
+  bool BesideSass = false;
 };
 
 class Tuner {
@@ -32,6 +34,11 @@ public:
 
   /// For a launch that matches no shape.
   Step watch(const Sample &S);
+
+  /// What some cells held at a recent launch.
+  void watch(llvm::ArrayRef<MemoryFact> Reading) {
+    Watched.Chooser.watch(Reading);
+  }
 
   /// For a launch that matches a shape. \p Loaded: all its needed trials are.
   Step next(size_t Index, bool Loaded);
@@ -51,6 +58,7 @@ public:
 
   /// Shapes are only ever appended. An abandoned one matches no launch.
   llvm::ArrayRef<Shape> shapes() const { return Known.Shapes; }
+  void abandon(size_t Index) { States[Index].Abandoned = true; }
   bool isAbandoned(size_t Index) const { return States[Index].Abandoned; }
   bool wasUsedLately(size_t Index) const;
 

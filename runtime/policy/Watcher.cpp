@@ -1,13 +1,13 @@
 #include "Watcher.h"
+#include "CheckFacts.h"
 #include "Race.h"
+#include "Ranges.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
 static constexpr size_t WindowSize = 64;
-/// Guarding Facts::Distinct calls the driver, which short kernels cannot repay.
-static constexpr double ShortestDistinctTime = 20;
 
 bool Watcher::watch(const Sample &S, Dice &Random) {
   Chooser.watch(S);
@@ -45,12 +45,35 @@ double Watcher::totalTime() const {
   return meanTime() * static_cast<double>(Launches);
 }
 
+/// Those about memory, which are assumed of all the launches or of none.
+Facts Watcher::sharedFacts() const {
+  Facts F{.Memory = Chooser.chooseMemory()};
+  auto AreApart = [&](const Sample &S) {
+    auto Read = [&](const Field &Place) {
+      return S.Fields[&Place - Kernel.Fields.data()].Bits;
+    };
+    return !Ranges(Kernel, F, Read, S.Block, S.Grid).findOverlap(Read);
+  };
+  auto DropUnusable = [&] {
+    erase_if(F.Memory, [&](const MemoryFact &Fact) {
+      return !canAssume(*std::ranges::find(Kernel.Cells, Fact.At, &Cell::At),
+                        Kernel, F);
+    });
+  };
+  F.Distinct = Kernel.Touched.boundedPart().allowsDistinct();
+  DropUnusable();
+  F.ByBounds = F.Distinct = F.Distinct && all_of(Window, AreApart);
+  DropUnusable();
+  return F;
+}
+
 std::map<Facts, size_t> Watcher::group(bool Split) const {
-  bool RepaysDistinct = !Timed || meanTime() >= ShortestDistinctTime;
+  Facts Shared = sharedFacts();
   std::map<Facts, size_t> Groups;
   for (const Sample &S : Window) {
     Facts F = Chooser.choose(S, Split);
-    F.Distinct &= RepaysDistinct;
+    F.Memory = Shared.Memory;
+    F.ByBounds = F.Distinct = Shared.Distinct;
     ++Groups[F];
   }
   return Groups;

@@ -13,7 +13,7 @@ class Watcher {
 public:
   /// Without \p Timed, no launch is timed and no value waits to be repeated.
   Watcher(const KernelInfo &Kernel, bool Timed)
-      : Chooser(Kernel, /*Patient=*/Timed), Timed(Timed) {}
+      : Chooser(Kernel, /*Patient=*/Timed), Kernel(Kernel), Timed(Timed) {}
 
   /// Returns whether to time this launch.
   bool watch(const Sample &S, Dice &Random);
@@ -37,6 +37,9 @@ private:
   double meanTime() const;
   std::map<Facts, size_t> group(bool Split) const;
 
+  Facts sharedFacts() const;
+
+  const KernelInfo &Kernel;
   const bool Timed;
   std::vector<Sample> Window; ///< A fair sample of the launches.
   std::vector<double> Times;

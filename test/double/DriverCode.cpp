@@ -94,29 +94,17 @@ CUresult cuMemGetAddressRange(CUdeviceptr *Base, size_t *Size,
   return CUDA_SUCCESS;
 }
 
-CUresult cuPointerGetAttributes(unsigned Count, CUpointer_attribute *Attributes,
-                                void **Values, CUdeviceptr Address) {
-  CUdeviceptr Base = 0;
-  size_t Size = 0;
-  cuMemGetAddressRange(&Base, &Size, Address);
-  for (unsigned I = 0; I < Count; ++I)
-    switch (Attributes[I]) {
-    case CU_POINTER_ATTRIBUTE_BUFFER_ID:
-    case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR:
-      as<uint64_t>(Values[I]) = Base;
-      break;
-    case CU_POINTER_ATTRIBUTE_RANGE_SIZE:
-      as<size_t>(Values[I]) = Size;
-      break;
-    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
-      as<unsigned>(Values[I]) = Base ? CU_MEMORYTYPE_DEVICE : 0;
-      break;
-    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
-      as<bool>(Values[I]) = Base;
-      break;
-    default:
-      return CUDA_ERROR_NOT_SUPPORTED;
-    }
+CUresult cuMemHostAlloc(void **Out, size_t Size, unsigned) {
+  IN_CONTEXT;
+  return give(Out, std::calloc(Size, 1));
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr To, CUdeviceptr From, size_t Size,
+                       CUstream Handle) {
+  ON_STREAM(Handle);
+  trace(S->Capturing ? "FAULT a copy was captured" : "copy");
+  std::memcpy(reinterpret_cast<void *>(To), reinterpret_cast<void *>(From),
+              Size);
   return CUDA_SUCCESS;
 }
 
@@ -217,7 +205,8 @@ CUresult cuFuncGetAttribute(int *Value, CUfunction_attribute Attribute,
   std::map<CUfunction_attribute, int> All = as<Function>(Kernel).Attributes;
   All.insert(
       {{CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
-       {CU_FUNC_ATTRIBUTE_NUM_REGS, 32},
+       {CU_FUNC_ATTRIBUTE_NUM_REGS,
+        forVariants(Kernel, "DOUBLE_REGISTERS", 32)},
        {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
         forVariants(Kernel, "DOUBLE_FRAME", 0)},
        {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, DefaultSharedLimit},

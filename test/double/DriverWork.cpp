@@ -41,20 +41,29 @@ CUresult cuCtxSynchronize() {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxRecordEvent(CUcontext, CUevent Marker) {
+  IN_CONTEXT;
+  for (Stream *S : Current.Streams)
+    if (S->Capturing)
+      return S->Capturing->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  as<Event>(Marker).Time = Current.idleAt();
+  return CUDA_SUCCESS;
+}
+
+// The value comes only when the host has waited for it.
+CUresult cuStreamWaitValue32(CUstream Handle, CUdeviceptr, cuuint32_t,
+                             unsigned) {
+  ON_STREAM(Handle);
+  S->BusyUntil = S->nextStart() + 1e12;
+  return CUDA_SUCCESS;
+}
+
 CUresult cuStreamIsCapturing(CUstream Handle, CUstreamCaptureStatus *Status) {
   ON_STREAM(Handle);
   *Status = !S->Capturing               ? CU_STREAM_CAPTURE_STATUS_NONE
             : S->Capturing->Invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED
                                         : CU_STREAM_CAPTURE_STATUS_ACTIVE;
   return S->checkImplicitCapture(/*Invalidate=*/false);
-}
-
-CUresult cuStreamGetFlags(CUstream Handle, unsigned *Flags) {
-  ON_STREAM(Handle);
-  if (S->Capturing)
-    return S->Capturing->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
-  *Flags = S->Blocking ? 0 : CU_STREAM_NON_BLOCKING;
-  return CUDA_SUCCESS;
 }
 
 CUresult cuStreamBeginCapture(CUstream Handle, CUstreamCaptureMode Mode) {
@@ -113,6 +122,12 @@ CUresult cuEventQuery(CUevent Handle) {
   TRY(checkUnsafeCall());
   return as<Event>(Handle).Time > machine().Now ? CUDA_ERROR_NOT_READY
                                                 : CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent Handle) {
+  Call Entered;
+  machine().waitUntil(as<Event>(Handle).Time);
+  return cuEventQuery(Handle);
 }
 
 CUresult cuEventElapsedTime(float *Milliseconds, CUevent Start, CUevent End) {

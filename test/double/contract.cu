@@ -120,6 +120,22 @@ void eventsAreReadLater() {
   EXPECT(time > 99);
 }
 
+int markContext(CUevent event) {
+  CUcontext context;
+  CODE(0, DRIVER(cuCtxGetCurrent)(&context));
+  return DRIVER(cuCtxRecordEvent)(context, event);
+}
+
+void oneEventCoversAContext() {
+  CUevent event;
+  CODE(0, DRIVER(cuEventCreate)(&event, CU_EVENT_DISABLE_TIMING));
+  spin<<<1, 1, 0, other>>>();
+  CODE(0, markContext(event));
+  CODE(600, DRIVER(cuEventQuery)(event));
+  finish();
+  CODE(0, DRIVER(cuEventQuery)(event));
+}
+
 cudaGraph_t graph;
 template <class Work> int capture(Work work, cudaStream_t on = stream) {
   CHECK(cudaStreamBeginCapture(on, cudaStreamCaptureModeGlobal));
@@ -138,9 +154,7 @@ void whatSpoilsACapture() {
   CODE(901, capture([] { CODE(900, DRIVER(cuStreamQuery)(stream)); }));
   CODE(901, capture([] { CODE(900, DRIVER(cuStreamQuery)(other)); }));
   CODE(901, capture([&] { CODE(900, DRIVER(cuEventQuery)(event)); }));
-  unsigned flags;
-  CODE(901,
-       capture([&] { CODE(900, DRIVER(cuStreamGetFlags)(stream, &flags)); }));
+  CODE(901, capture([&] { CODE(900, markContext(event)); }));
   CODE(901, capture([] { CODE(900, cudaFree(nullptr)); }));
   CODE(0, capture([&] {
          auto mode = CU_STREAM_CAPTURE_MODE_RELAXED;
@@ -212,6 +226,7 @@ int main() {
   theLaterAttributeWinsExceptOverTheDriver();
   loadingWaitsForRunningKernels();
   eventsAreReadLater();
+  oneEventCoversAContext();
   whatSpoilsACapture();
   codeCanBeRegisteredAtAnyTime();
   aResetMakesANewContext();

@@ -113,6 +113,7 @@ TEST(Facts, SurviveJsonWithAllTheirBits) {
           {1, 0, 3},
           {},
           {{"c", {{"\0\xff", 2}}}},
+          {},
           true};
   EXPECT_EQ(cantFail(fromJsonText<Facts>(toJsonText(F))), F);
   EXPECT_FALSE(expectedToOptional(parseJson(std::string(100'000, '['))));

@@ -147,20 +147,26 @@ std::vector<FuzzTarget> fuzzTargets() {
   ELF::Elf64_Ehdr Header{
       .e_ident = "\177ELF", .e_machine = ELF::EM_CUDA, .e_flags = 90};
   std::string Cubin(reinterpret_cast<char *>(&Header), sizeof(Header));
-  KernelInfo Kernel{.Name = "k",
-                    .Hash = "h",
-                    .ParamSizes = {8, 4, 8},
-                    .Fields = {{0, 0, 8, FieldKind::Pointer},
-                               {1, 0, 4, FieldKind::Float, {Role::Branch}, 9},
-                               {2, 0, 8, FieldKind::Pointer}},
-                    .Variables = {"v"},
-                    .Touched = {{0}, {2}}};
+  KernelInfo Kernel{
+      .Name = "k",
+      .Hash = "h",
+      .ParamSizes = {8, 4, 8},
+      .Fields = {{0, 0, 8, FieldKind::Pointer},
+                 {1, 0, 4, FieldKind::Float, {Role::Branch}, 9},
+                 {2, 0, 8, FieldKind::Pointer}},
+      .Cells = {{{"v"}, 2}},
+      .Variables = {"v"},
+      .Touched = {.Written = {0},
+                  .Read = {2},
+                  .Bounds = {{0, 1}},
+                  .Offsets = cantFail(Formula::parse("block32 0;below32 0"))}};
   VariableInfo Variable{
       .Name = "v", .Size = 2, .Foldable = true, .Initial = {"x"}};
   Facts Assumed{{{0, 0, 8, 15, 0}, {1, 0, 4, UINT32_MAX, 7}},
                 {32, 1, 1},
                 {},
                 {{"v", {"xy"}}},
+                {{{"v"}, {"xy"}}},
                 true};
   CompileRequest Request{Unit::Kernel, "k", {90}, Assumed, Recipe{.Merge = 2}};
   std::string Bitcode = BitcodeImage::write(

@@ -16,6 +16,12 @@ function(gpu_program Name)
   set(Objects ${Objects} PARENT_SCOPE)
 endfunction()
 
+function(gpu_program_with_either_cudart Name)
+  gpu_program(${Name})
+  cuda_link(${Build}/${Name}-static ${Compiler} ${Arch} INPUTS ${Objects}
+    FLAGS -lcudart_static)
+endfunction()
+
 function(gpu_library Name Source)
   gpu_program(lib${Name}.so SOURCES ${Source} FLAGS -fPIC ${ARGN}
     LINK -shared -Wl,-soname,lib${Name}.so)
@@ -41,9 +47,9 @@ foreach(Build IN ITEMS stock native older)
   foreach(Name IN ITEMS
       aliasing barrier-exchange big-shared-memory changing-arguments
       constant-rewrite contexts cooperative device-globals device-library
-      fork-and-reset function-pointers graph-edit graphs green-context knobs
-      launch-attributes launch-errors one-launch spinning-partner thrust
-      unseen-calls)
+      footprints fork-and-reset function-pointers gated-stream graph-edit graphs
+      green-context knobs launch-attributes launch-errors memory-facts one-launch
+      resources spinning-partner thrust unseen-calls)
     gpu_program(${Name})
   endforeach()
   gpu_program(threads FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)
@@ -58,9 +64,9 @@ foreach(Build IN ITEMS stock native older)
 
   gpu_program(every-call-per-thread SOURCES every-call.cu
     FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)
-  gpu_program(every-call)
-  cuda_link(${Build}/every-call-static ${Compiler} ${Arch} INPUTS ${Objects}
-    FLAGS -lcudart_static)
+  gpu_program(gated-stream-capturing SOURCES gated-stream.cu FLAGS -DCAPTURES)
+  gpu_program_with_either_cudart(every-call)
+  gpu_program_with_either_cudart(unseen-graph-edits)
 
   gpu_library(first Inputs/libraries/member.cu -DENTRY=first)
   gpu_library(second Inputs/libraries/member.cu -DENTRY=second)
@@ -112,7 +118,8 @@ foreach(Build IN ITEMS stock native older)
   if(Compiler STREQUAL "jitspec")
     set(Examples "${PROJECT_SOURCE_DIR}/utils/examples")
     gpu_program(endurance)
-    gpu_program(graph-gain)
+    gpu_program_with_either_cudart(graph-gain)
+    gpu_program(verify)
     gpu_program(line-info FLAGS -gline-tables-only)
     gpu_program(plot SOURCES "${Examples}/plot.cu")
     gpu_program(simulator SOURCES "${Examples}/simulator/simulator.cu")
@@ -132,5 +139,6 @@ foreach(Build IN ITEMS stock native older)
   endif()
 endforeach()
 
+include(Generated.cmake)
 include(Language.cmake)
 include(Options.cmake)

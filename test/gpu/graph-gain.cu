@@ -7,6 +7,11 @@
 // RUN:     timeout 60 %programs/$build/graph-gain >%t.log 2>&1; cat %t.log; \
 // RUN:   grep PASS %t.log && grep "chose variant of digitSum" %t.log || exit; \
 // RUN: done; done
+//
+// Also with a static cudart, and with cuBLAS loaded if the toolkit has it.
+// RUN: export JITSPEC_WAIT=1 JITSPEC_LOG=info JITSPEC_CACHE_DIR=%t.cache/static
+// RUN: LD_PRELOAD=$(ls %cuda/lib64/libcublas.so.1? || true) timeout 60 %programs/native/graph-gain-static >%t.log 2>&1
+// RUN: grep "chose variant of digitSum" %t.log
 
 #include "check.h"
 

@@ -117,6 +117,22 @@ TEST_F(Program, KeepsTheFastestRecipeAndStopsTiming) {
   EXPECT_EQ(Timings, Before);
 }
 
+TEST_F(Program, OffersNoVariantThatReadsATableThroughGlobalMemory) {
+  Kernel.Variables = {"table"};
+  Kernel.Cells = {{{"table"}, 1, Cell::Use::Table}};
+  for (bool Changes : {true, false}) {
+    Policy.emplace(Kernel, Stored, TunerOptions{.BesideSass = true});
+    for (int I = 0; I < 40; ++I) {
+      Policy->watch(
+          {MemoryFact{{"table"}, {std::string(1, char(Changes * I))}}});
+      launch(64);
+    }
+    EXPECT_EQ(Policy->shapes().size(), Changes ? 0U : 1U);
+    EXPECT_EQ(Policy->closed().has_value(), Changes);
+  }
+  EXPECT_EQ(Policy->shapes()[0].Assumed.Memory.size(), 1U);
+}
+
 TEST_F(Program, KeepsTheGenericKernelWhenGainsAreNoise) {
   Time = [](uint32_t) { return 100; };
   Noise = 0.5;
@@ -344,7 +360,7 @@ TEST(Profile, MergesTwoProcessesThatStartedAlike) {
 
 TEST(Profile, RefusesWhatItCannotUse) {
   for (const char *Text :
-       {"", "[]", R"({"version":3})",
+       {"", "[]", R"({"version":4})",
         R"({"version":2,"shapes":[{"trials":[{},{}]}]})",
         R"({"version":1,"gpu_time":1e999})",
         R"({"version":1,"shapes":[{"winner":1,"trials":[{}]}]})"})

@@ -12,7 +12,8 @@ set(JITSPEC_LAYERS
 
   "llvm-plugin/support: runtime/format"
   "llvm-plugin/embed: llvm-plugin/support"
-  "llvm-plugin/manifest: llvm-plugin/embed"
+  "llvm-plugin/rounding: llvm-plugin/embed"
+  "llvm-plugin/manifest: llvm-plugin/rounding"
   "llvm-plugin/transforms: llvm-plugin/manifest"
   "llvm-plugin: llvm-plugin/transforms"
 

@@ -50,6 +50,9 @@ static cl::list<std::string>
 static cl::list<std::string> Constants("constant", cl::value_desc("NAME=HEX"),
                                        cl::sub(Self),
                                        cl::desc("The bytes of a __constant__"));
+static cl::list<std::string>
+    Cells("cell", cl::value_desc("CELL=HEX"), cl::sub(Self),
+          cl::desc("The bytes of a cell, which the variant tests itself"));
 static cl::opt<std::string> Block("block", cl::value_desc("X,Y,Z"),
                                   cl::desc("The block size"), cl::sub(Self));
 static cl::opt<std::string> Grid("grid", cl::value_desc("X,Y,Z"),
@@ -117,7 +120,8 @@ static Expected<Facts> readFacts(const KernelChoice &Chosen, Facts Start) {
   for (auto [Option, Add] : {std::pair(std::ref(Values), &FactParser::addValue),
                              {Alignments, &FactParser::addAlignment},
                              {Bounds, &FactParser::addBound},
-                             {Constants, &FactParser::addConstant}})
+                             {Constants, &FactParser::addConstant},
+                             {Cells, &FactParser::addCell}})
     for (const std::string &Text : Option.get())
       if (Error E = (Parser.*Add)(Text))
         return about(Option, Text, std::move(E));

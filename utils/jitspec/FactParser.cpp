@@ -168,9 +168,29 @@ Error FactParser::addConstant(StringRef Text) {
                    "' that can be a fact");
 }
 
+Error FactParser::addCell(StringRef Text) {
+  auto [Name, Hex] = Text.split('=');
+  std::string Bytes;
+  if (Hex.empty() || Hex.size() % 2 || !tryGetFromHex(Hex, Bytes))
+    return usageError("expected CELL=HEX, with two digits a byte");
+  auto Found = find_if(Kernel.Cells,
+                       [&](const Cell &C) { return describe(C.At) == Name; });
+  if (Found == Kernel.Cells.end())
+    return makeError("the kernel has no cell '" + Name +
+                     "'; `jitspec inspect` lists them");
+  if (Bytes.size() > Found->Size)
+    return makeError("it has only " + Twine(Found->Size) + " bytes");
+  if (Result.valueOf(*Found))
+    return usageError("another fact already covers " + Name);
+  Bytes.resize(Found->Size);
+  Result.Memory.push_back({Found->At, {Bytes}});
+  return Error::success();
+}
+
 Facts FactParser::take() {
   sort(Result.Fields);
   sort(Result.Constants);
+  sort(Result.Memory);
   return std::move(Result);
 }
 

@@ -19,6 +19,8 @@ public:
   llvm::Error addBound(llvm::StringRef Text);
   /// NAME=HEX. Missing bytes at the end are zeros.
   llvm::Error addConstant(llvm::StringRef Text);
+  /// CELL=HEX, likewise.
+  llvm::Error addCell(llvm::StringRef Text);
 
   /// In the order that the runtime has them, so that the key is the same.
   Facts take();

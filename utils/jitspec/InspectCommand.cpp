@@ -61,7 +61,13 @@ static void printKernel(raw_ostream &OS, const KernelInfo &Kernel,
   if (Kernel.GridWeight)
     Row("grid", formatv("its size (weight {0})", Kernel.GridWeight));
   if (Kernel.Touched.allowsDistinct())
-    Row("distinct", "that its pointers are to distinct allocations");
+    Row("distinct",
+        Kernel.Touched.boundedPart().allowsDistinct()
+            ? "that its pointers reach memory that does not overlap"
+            : "only in a saved kernel, as its accesses have no bounds");
+  for (const Cell &C : Kernel.Cells)
+    if (C.canBeFact())
+      Row("cell", formatv("{0} ({1} bytes)", describe(C.At), C.Size));
   for (const std::string &Name : Kernel.Replaceables)
     Row("function", plainName(Name) + " can be replaced");
   for (const std::string &Name : Kernel.Variables) {

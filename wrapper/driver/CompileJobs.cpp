@@ -56,6 +56,7 @@ private:
   std::vector<std::string> macrosFor(std::optional<Arch> Target) const;
   void selectArch(Command &Job, Arch Target);
   void defineArchList(Command &Job);
+  void leaveFusionToPlugin(Command &Job);
   std::string compilationUnitID(StringRef Source) const;
   std::string notesFileFor(StringRef Source);
 
@@ -124,6 +125,17 @@ void CompileEditor::selectArch(Command &Job, Arch Target) {
               "-plugin-arg-jitspec-family", Target.str()});
 }
 
+/// Under "fast", which is the default, the back end would fuse whatever it
+/// finds. The other mode only marks what may be fused.
+void CompileEditor::leaveFusionToPlugin(Command &Job) {
+  StringRef Mode = "fast";
+  for (StringRef A : Job.getArguments())
+    if (A.consume_front("-ffp-contract="))
+      Mode = A;
+  if (Mode == "fast")
+    appendArgs(C, Job, {"-ffp-contract=fast-honor-pragmas"});
+}
+
 /// CUB chooses among these archs, and Thrust's namespace is named after them.
 /// Clang would list the aliases of families, and leave C++ files out.
 void CompileEditor::defineArchList(Command &Job) {
@@ -163,8 +175,10 @@ void CompileEditor::editCuda(Command &Job) {
   }
   if (!C.getArgs().hasArg(OPT_cuid_EQ, OPT_fuse_cuid_EQ))
     appendArgs(C, Job, {"-cuid=" + compilationUnitID(sourceOf(Job))});
-  if (Target)
+  if (Target) {
     selectArch(Job, *Target);
+    leaveFusionToPlugin(Job);
+  }
 }
 
 void CompileEditor::editPlain(Command &Job) {

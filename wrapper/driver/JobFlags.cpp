@@ -53,10 +53,9 @@ CodegenFlags jitspec::flagsOfJobs(const Command &Compile,
       Compile.getArguments(), MissingIndex, MissingCount,
       opt::Visibility(CC1Option));
 
-  // Where pragmas count, the IR says what may be fused, as it does for "on".
   StringRef Contract = Args.getLastArgValue(OPT_ffp_contract, "fast");
   if (Contract == "fast-honor-pragmas")
-    Contract = "on";
+    Contract = "fast";
 
   return {.OptLevel = optLevel(Args),
           .PtxVersion = ptxVersion(Args),

@@ -24,7 +24,8 @@ add_executable(jitspec-linker-wrapper
   Packaging.cpp
   Registration.cpp
   Selection.cpp
-  Symbols.cpp
+  StaticNames.cpp
+    Symbols.cpp
   WrapperArgs.cpp
   WrapperMain.cpp
   WrapperOptions.inc)

@@ -4,6 +4,7 @@
 #include "Embedding.h"
 #include "Errors.h"
 #include "Relocatable.h"
+#include "RoundOnce.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Demangle/Demangle.h"
@@ -53,6 +54,9 @@ static Error linkBitcode(const DevicePlan &Plan, Module &Whole) {
         parseBitcodeFile({Part.Code->Bitcode, Part.Object}, Whole.getContext());
     if (!M)
       return withContext(Part.Object, M.takeError());
+    // Earlier releases and stock clang leave this undone.
+    if (!roundsOnce(**M))
+      roundOnce(**M);
     dropUsedExternals(**M);
     reuniteRenamedStatics(**M);
     allowMixedFlushing(**M);
@@ -101,6 +105,10 @@ Expected<DeviceCode> jitspec::linkDeviceCode(const DevicePlan &Plan,
   M.setTargetTriple(Triple("nvptx64-nvidia-cuda"));
   if (Error E = linkBitcode(Plan, M))
     return E;
+
+  for (const auto &[Old, New] : Plan.Renamed)
+    if (GlobalValue *Static = M.getNamedValue(Old))
+      Static->setName(New);
 
   DeviceCode Code{Plan.Target, Plan.Flags, Plan.WantsPtx && IsWhole};
   if (IsWhole) {

@@ -7,7 +7,7 @@
 using namespace llvm;
 using namespace jitspec;
 
-static void describe(const DevicePlan &Plan) {
+static void printPlan(const DevicePlan &Plan) {
   errs() << "device link for " << Plan.Target.str()
          << (Plan.WantsPtx ? " with PTX:" : ":");
   for (const DevicePart &Part : Plan.Parts)
@@ -40,7 +40,7 @@ jitspec::linkAllArchs(const Selection &Selected, const WrapperArgs &Args,
     return Plans.takeError();
   warnOfCubins(Selected.DeviceObjects, *Plans);
   if (Args.verbose())
-    for_each(*Plans, describe);
+    for_each(*Plans, printPlan);
 
   std::vector<DeviceCode> Codes(Args.dryRun() ? 0 : Plans->size());
   for (auto [Plan, Code] : zip(*Plans, Codes)) {

@@ -119,6 +119,7 @@ jitspec::planDeviceLinks(ArrayRef<const LinkObject *> Objects,
       continue;
     }
     Plan.WantsSass = wantsSass(Plan);
+    Plan.Renamed = nameStatics(Objects);
     Plan.Flags = mergeFlags(Plan.Parts);
     applyLinkLine(Plan.Flags.PtxasArgs,
                   Args.List.getAllArgValues(OPT_ptxas_arg));

@@ -5,6 +5,7 @@
 #define JITSPEC_WRAPPER_DEVICEPLAN_H
 
 #include "LinkObject.h"
+#include "StaticNames.h"
 #include "WrapperArgs.h"
 
 namespace jitspec {
@@ -19,6 +20,7 @@ struct DevicePlan {
   CodegenFlags Flags;
   bool WantsPtx = false, WantsSass = true;
   std::vector<DevicePart> Parts;
+  StaticNames Renamed;
 };
 
 /// One plan for each arch that some object has and that all can serve.

@@ -4,6 +4,8 @@
 
 #include "HostLink.h"
 #include "Errors.h"
+#include "HostModule.h"
+#include "LinkNotes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -101,6 +103,25 @@ Error HostLink::addRuntime(const Toolkit &Kit) {
   append_values(After, "--pop-state", "-rpath", Install.libraryDir(), "-rpath",
                 libraryFolder(Kit));
   return Error::success();
+}
+
+Error HostLink::noteLookUps(const Selection &Selected, Intermediates &Files) {
+  if (Selected.LooksUpCalls || Args.dryRun() ||
+      !(names({"cudart_static"}) ||
+        Args.List.getLastArgValue(OPT_cudart) == "static"))
+    return Error::success();
+  Expected<std::string> Object =
+      makeHostObject(Args.List.getLastArgValue(OPT_host_triple), [](Module &M) {
+        define(M, OnlyCudartLooksUp,
+               ConstantDataArray::getString(M.getContext(), OnlyCudartLooksUp))
+            ->setConstant(true);
+        return Error::success();
+      });
+  if (Object)
+    Object = Files.write("note.o", *Object);
+  if (Object)
+    append_values(Before, *Object, "--undefined=" + OnlyCudartLooksUp.str());
+  return Object.takeError();
 }
 
 void HostLink::addHooks() {

@@ -28,6 +28,8 @@ public:
   /// Adds libjitspec, cudart unless one is named, and the rpaths.
   llvm::Error addRuntime(const Toolkit &Kit);
 
+  /// Adds the note of LinkNotes.h, if it is true and the link needs it.
+  llvm::Error noteLookUps(const Selection &Selected, Intermediates &Files);
   /// Sends the calls of cudart to libjitspec.
   void addHooks();
 

@@ -105,6 +105,8 @@ Error LinkJob::addToHostLink(HostLink &Link) {
     return Error::success();
   if (Error E = Link.addRuntime(Kit))
     return E;
+  if (Error E = Link.noteLookUps(Selected, Files))
+    return E;
   if (!Selected.KeepsInterposers)
     Link.addHooks();
   return Selected.DeviceObjects.empty() ? Error::success()

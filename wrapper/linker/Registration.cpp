@@ -9,6 +9,7 @@
 #include "Managed.h"
 #include "NvccRegistration.h"
 #include "Request.h"
+#include "StaticNames.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Frontend/Offloading/OffloadWrapper.h"
 #include "llvm/Frontend/Offloading/Utility.h"
@@ -26,7 +27,9 @@ constexpr int ConstructorPriority = 101;
 /// device links. So this makes a list of the entries of \p Objects. Those that
 /// the host link leaves out stay zero, which registers nothing.
 static offloading::EntryArrayTy
-gatherEntries(ArrayRef<const LinkObject *> Objects, IRBuilder<> &B, Module &M) {
+gatherEntries(ArrayRef<const LinkObject *> Objects, const StaticNames &Renamed,
+              IRBuilder<> &B, Module &M) {
+  constexpr unsigned SymbolNameMember = 5;
   SetVector<StringRef> Names;
   for (const LinkObject *Object : Objects)
     Names.insert_range(startingWith(EntryPrefix, Object->Host.Defined));
@@ -36,9 +39,13 @@ gatherEntries(ArrayRef<const LinkObject *> Objects, IRBuilder<> &B, Module &M) {
   Value *Nothing = addZeroed(M, EntryType, "no.entry");
   for (auto [I, Name] : enumerate(Names)) {
     Value *Entry = weakReference(M, Name);
-    B.CreateMemCpy(B.CreateConstInBoundsGEP1_64(EntryType, List, I), {},
-                   B.CreateSelect(isLinked(B, Entry), Entry, Nothing), {},
-                   M.getDataLayout().getTypeAllocSize(EntryType));
+    Value *Copy = B.CreateConstInBoundsGEP1_64(EntryType, List, I);
+    B.CreateMemCpy(Copy, {}, B.CreateSelect(isLinked(B, Entry), Entry, Nothing),
+                   {}, M.getDataLayout().getTypeAllocSize(EntryType));
+    if (auto New = Renamed.find(Name.drop_front(EntryPrefix.size()));
+        New != Renamed.end())
+      B.CreateStore(B.CreateGlobalString(New->second),
+                    B.CreateStructGEP(EntryType, Copy, SymbolNameMember));
   }
   // LLVM wants a global for the end, too.
   return {List, addZeroed(M, B.getInt8Ty(), "entries.end")};
@@ -50,15 +57,18 @@ static Expected<Function *> addRegisterAll(const RegistrationJob &Job,
   const Selection &Selected = Job.Selected;
   Function *RegisterAll = addFunction(M, "register.all");
   IRBuilder<> B(RegisterAll->getEntryBlock().getTerminator());
-  bool IsOnlyLink = !Job.RuntimePath && Selected.EarlierLinks.empty();
-  auto [Begin, End] = IsOnlyLink ? offloading::getOffloadEntryArray(M)
-                                 : gatherEntries(Selected.DeviceObjects, B, M);
+  StaticNames Renamed = nameStatics(Selected.DeviceObjects);
+  bool UsesSection =
+      !Job.RuntimePath && Selected.EarlierLinks.empty() && Renamed.empty();
+  auto [Begin, End] =
+      UsesSection ? offloading::getOffloadEntryArray(M)
+                  : gatherEntries(Selected.DeviceObjects, Renamed, B, M);
   // cudart 13 has no functions to register textures and surfaces.
   if (Error E = offloading::wrapCudaBinary(
           M, {Job.Fatbinary.data(), Job.Fatbinary.size()}, {Begin, End},
           /*Suffix=*/"", /*EmitSurfacesAndTextures=*/false))
     return E;
-  if (!IsOnlyLink)
+  if (!UsesSection)
     End->replaceAllUsesWith(ConstantExpr::getInBoundsGetElementPtr(
         Begin->getValueType(), Begin, B.getInt64(1)));
   adaptManagedRegistration(M);

@@ -94,6 +94,15 @@ static bool isRuntimeCall(StringRef Name) {
          Name.starts_with_insensitive("jitspec");
 }
 
+static bool looksUpCalls(const LinkObject &Object) {
+  return !is_contained(Object.Host.Defined, "__cudaRegisterFatBinaryEnd") &&
+         any_of(Object.Host.Needed, [](StringRef Name) {
+           return Name == "dlsym" || Name == "dlvsym" ||
+                  Name.starts_with("cuGetProcAddress") ||
+                  Name.starts_with("cudaGetDriverEntryPoint");
+         });
+}
+
 /// Whether `ld -r` has joined the object of a device link with other code.
 static bool isJoinedWithLink(const LinkObject &Object) {
   return is_contained(Object.Host.Defined, "__jitspec_check_interposers") &&
@@ -196,6 +205,7 @@ Expected<Selection> Selector::run() {
       continue;
     Result.UsesCuda |=
         Object->hasDeviceCode() || any_of(Object->Host.Needed, isRuntimeCall);
+    Result.LooksUpCalls |= looksUpCalls(*Object);
     Result.KeepsInterposers |= isJoinedWithLink(*Object);
     for (StringRef Name : startingWith("__kmpc_", Object->Host.Needed)) {
       Result.UsesOpenMp = true;

@@ -14,6 +14,8 @@ struct Selection {
   std::vector<const LinkObject *> EarlierLinks, Superseded;
   /// Whether anything has device code, or calls cudart or libjitspec.
   bool UsesCuda = false;
+  /// Whether anything but cudart can look up a call of the driver by its name.
+  bool LooksUpCalls = false;
   /// Whether an object calls the interposers of a device link within itself.
   /// GNU ld's --wrap would miss those calls, so the interposers must do it all.
   bool KeepsInterposers = false;

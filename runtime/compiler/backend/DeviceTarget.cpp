@@ -5,6 +5,7 @@
 #include "DeviceTarget.h"
 #include "Backend.h"
 #include "Errors.h"
+#include "RoundOnce.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
@@ -127,7 +128,8 @@ DeviceTarget::create(Module &M, Arch Target, const CodegenFlags &Flags) {
     consumeError(Result->setOption(Arg));
 
   TargetOptions Options;
-  bool Fuses = Flags.FpContract.empty() || Flags.FpContract == "fast";
+  bool Fuses = !roundsOnce(M) &&
+               (Flags.FpContract.empty() || Flags.FpContract == "fast");
   Options.AllowFPOpFusion = Fuses ? FPOpFusion::Fast : FPOpFusion::Standard;
   Options.MCOptions.AsmVerbose = true;
   Options.MCOptions.MCUseDwarfDirectory =

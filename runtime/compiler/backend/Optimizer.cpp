@@ -3,11 +3,13 @@
 #include "DeviceModule.h"
 #include "DeviceTarget.h"
 #include "NamedPass.h"
+#include "RoundOnce.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/Scalar/CorrelatedValuePropagation.h"
 #include "llvm/Transforms/Scalar/LoopUnrollPass.h"
+#include "llvm/Transforms/Scalar/LowerConstantIntrinsics.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 
 using namespace llvm;
@@ -72,8 +74,18 @@ void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks) {
   Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
   const std::array Levels{OptimizationLevel::O0, OptimizationLevel::O1,
                           OptimizationLevel::O2, OptimizationLevel::O3};
-  Builder.buildPerModuleDefaultPipeline(Levels[Level])
-      .run(Target.module(), Modules);
+  ModulePassManager Passes;
+  if (Hooks.OnlySimplify && Level) {
+    Builder.invokePipelineStartEPCallbacks(Passes, Levels[Level]);
+    Passes.addPass(Builder.buildModuleSimplificationPipeline(
+        Levels[Level], ThinOrFullLTOPhase::None));
+    // Else __builtin_constant_p would tell a variant from the SASS.
+    Passes.addPass(
+        createModuleToFunctionPassAdaptor(LowerConstantIntrinsicsPass()));
+  } else {
+    Passes = Builder.buildPerModuleDefaultPipeline(Levels[Level]);
+  }
+  Passes.run(Target.module(), Modules);
 }
 
 Expected<std::string> optimizeAndEmitPTX(Module &M, Arch Target,
@@ -85,6 +97,7 @@ Expected<std::string> optimizeAndEmitPTX(Module &M, Arch Target,
   if (IsWhole)
     internalizeFunctions(M);
   optimize(**Device);
+  finishRounding(M);
   return (*Device)->emitPTX();
 }
 

@@ -23,6 +23,8 @@ struct OptimizerHooks {
   /// A loop that starts at threadIdx and steps by blockDim has only a bound on
   /// its trips. Once it is unrolled, the index's range removes most exits.
   bool UnrollBoundedLoops = false;
+  /// Stops before loops are vectorized, or unrolled in part.
+  bool OnlySimplify = false;
 };
 
 void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks = {});

@@ -40,37 +40,36 @@ std::optional<TunedGraph::Node> TunedGraph::describe(CUgraphNode Handle) {
 }
 
 bool TunedGraph::applyNewWinners() {
-  size_t Decided = 0, Winners = 0;
-  for (const Node &N : Nodes)
-    if (std::optional<Variant *> Choice = N.tuning().decision(N.Call)) {
-      ++Decided;
-      Winners += *Choice != nullptr;
-    }
-  if (std::exchange(Applied, Winners) != Winners)
+  bool Final = true, Changed = false;
+  for (Node &N : Nodes) {
+    std::optional<Variant *> Choice = N.tuning().decision(N.Call);
+    Final &= Choice && !N.tuning().followsMemory();
+    Variant *Winner = Choice.value_or(nullptr);
+    if (Winner && !Winner->accepts(N.Call))
+      Winner = nullptr;
+    Changed |= std::exchange(N.Winner, Winner) != Winner;
+  }
+  if (Changed)
     applyWinners();
-  return Decided == Nodes.size();
+  return Final;
 }
 
 void TunedGraph::applyWinners() {
   const Driver &D = driver();
+  // In a copy, as setting a node would free the arguments that Call reads.
   CUgraph Update = nullptr;
-  bool Changed = false;
-  for (Node &N : Nodes) {
-    Variant *Winner = N.tuning().decision(N.Call).value_or(nullptr);
-    if (!Winner || !Winner->accepts(N.Call))
-      continue;
-    // In a copy, as setting a node would free the arguments that Call reads.
+  if (D.GraphClone(&Update, Copy))
+    return;
+  for (Node &N : make_filter_range(Nodes, std::mem_fn(&Node::Winner))) {
     CUgraphNode Handle = nullptr;
-    auto Params = retarget(N.Handle, Winner->function(), Winner->grid(N.Call));
-    Changed |= Params && (Update || !D.GraphClone(&Update, Copy)) &&
-               !D.GraphNodeFindInClone(&Handle, N.Handle, Update) &&
-               !D.GraphKernelNodeSetParams(Handle, &*Params);
+    auto Params =
+        retarget(N.Handle, N.Winner->function(), N.Winner->grid(N.Call));
+    if (Params && !D.GraphNodeFindInClone(&Handle, N.Handle, Update))
+      D.GraphKernelNodeSetParams(Handle, &*Params);
   }
   CUgraphExecUpdateResultInfo Ignored{};
-  if (Changed)
-    D.GraphExecUpdate(Exec, Update, &Ignored); // All or nothing.
-  if (Update)
-    D.GraphDestroy(Update);
+  D.GraphExecUpdate(Exec, Update, &Ignored); // All or nothing.
+  D.GraphDestroy(Update);
 }
 
 bool TunedGraph::adopt(CUgraph Original) {
@@ -133,7 +132,9 @@ TunedGraph::Result TunedGraph::launch(StreamRecord &Record,
   for (Node &N : Nodes) {
     N.Call.Stream = Stream.Handle;
     N.Kernel->addLaunches(1);
-    Plans.push_back(N.tuning().plan(N.Call));
+    bool Asks = N.tuning().isReadingDue() || !N.tuning().decision(N.Call);
+    Plans.push_back(Asks ? N.tuning().plan(N.Call)
+                         : Specializer::Plan{.Code = N.Winner});
   }
   if (none_of(Plans, [](const Specializer::Plan &P) { return P.Step.Timed; }))
     return Result::NotLaunched;

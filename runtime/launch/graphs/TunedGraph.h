@@ -39,11 +39,12 @@ private:
     CUgraphNode Handle; ///< In Copy.
     std::shared_ptr<KernelInstance> Kernel;
     Launch Call;
+    Variant *Winner = nullptr; ///< What the instantiated graph runs for it.
 
     Specializer &tuning() const { return *Kernel->original().specializer(); }
   };
   std::optional<Node> describe(CUgraphNode Handle);
-  /// Returns whether every node is decided.
+  /// Returns whether every node is decided for good.
   bool applyNewWinners();
   void applyWinners();
   void destroyCopies();
@@ -59,7 +60,6 @@ private:
   const StreamRecord *LastStream = nullptr;
   bool Stopped = false;
   unsigned Launches = 0;
-  size_t Applied = 0; ///< How many winners the graph has.
 };
 
 } // namespace jitspec

@@ -4,7 +4,6 @@ jitspec_library(jitspec-launch
     KernelHooks.cpp
     LaunchHooks.cpp
     RegistrationHooks.cpp
-    SymbolHooks.cpp
     SyncHooks.cpp
     TableHooks.cpp
     Translate.cpp

@@ -87,14 +87,14 @@ JITSPEC_HOOK(cudaGraphExecNodeSetParams, cudaGraphExec_t Exec,
 JITSPEC_HOOK(cudaGraphExecMemcpyNodeSetParamsFromSymbol,
              JITSPEC_PARAMS(cudaGraphExecMemcpyNodeSetParamsFromSymbol, 7)) {
   roots().Graphs.stop(A0);
-  A3 = translateEscapingSymbol(C.Runtime, A3);
+  A3 = translateSymbol(C.Runtime, A3);
   return C.Real(JITSPEC_ARGS(7));
 }
 
 JITSPEC_HOOK(cudaGraphExecMemcpyNodeSetParamsToSymbol,
              JITSPEC_PARAMS(cudaGraphExecMemcpyNodeSetParamsToSymbol, 7)) {
   roots().Graphs.stop(A0);
-  A2 = translateEscapingSymbol(C.Runtime, A2);
+  A2 = translateSymbol(C.Runtime, A2);
   return C.Real(JITSPEC_ARGS(7));
 }
 

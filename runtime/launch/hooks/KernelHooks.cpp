@@ -22,7 +22,6 @@ static cudaError_t changeAttributes(const Cudart &Runtime, const void *Handle,
 
 /// The program is about to get a handle, whose uses no hook will see.
 static const void *handOut(KernelInstance &Kernel) {
-  Kernel.loseConstants();
   Kernel.original().Loaded.expose();
   return pinKernel(Kernel, nullptr);
 }

@@ -32,7 +32,7 @@ static cudaError_t dispatch(Specializer *Tuning, ThreadState::View &V,
                             Fn LaunchGeneric) {
   // A variant is never captured: the node could be edited behind its guard.
   std::optional<Variant *> Decided = Tuning ? Tuning->decision(L) : nullptr;
-  if (!Decided && !Stream.isCapturing())
+  if (Tuning && (Tuning->isReadingDue() || !Decided) && !Stream.isCapturing())
     return launchUndecided(*Tuning, V, L, Stream, LaunchGeneric);
   LoadGate::Work Busy(V.context().Gate, V.stream(L.Stream), Stream);
   Variant *Code = Decided.value_or(nullptr);
@@ -49,6 +49,8 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   if (!V)
     return Real(Handle);
   KernelInstance *Kernel = V->kernel(Runtime, Handle, &L);
+  if (!Kernel)
+    V->context().Beside.noteSpinner();
   CurrentStream Stream(L.Stream);
   const void *Generic = Kernel ? Kernel->original().Handle : Handle;
   Specializer *Tuning = nullptr;

@@ -26,9 +26,7 @@ JITSPEC_HOOK(__cudaRegisterFunction,
 
 JITSPEC_HOOK(__cudaRegisterVar, JITSPEC_PARAMS(__cudaRegisterVar, 8)) {
   C.Real(JITSPEC_ARGS(8));
-  roots().State.Modules.addSymbol(
-      A0, {A1, A3,
-           A6 ? Module::SymbolKind::Constant : Module::SymbolKind::Variable});
+  roots().State.Modules.addSymbol(A0, {A1, A3, Module::SymbolKind::Variable});
 }
 
 JITSPEC_HOOK(__cudaRegisterManagedVar,

@@ -14,7 +14,7 @@ template <class Fn> static cudaError_t synchronize(CUstream Stream, Fn Real) {
   cudaError_t Result = Real();
   if (Result == cudaSuccess) {
     StreamTracker::markFinished(Awaited);
-    Where->Polled.pollAll();
+    Where->Polled.pollAll(/*Drained=*/!Stream);
   }
   return Result;
 }

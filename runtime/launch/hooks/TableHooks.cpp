@@ -5,11 +5,6 @@
 
 using namespace jitspec;
 
-#define TRANSLATING(Name, Arity, Index, Translation)                           \
-  JITSPEC_HOOK(Name, JITSPEC_PARAMS(Name, Arity)) {                            \
-    A##Index = Translation;                                                    \
-    return C.Real(JITSPEC_ARGS(Arity));                                        \
-  }
 #define HOOK(Name, Arity)
 #define KERNEL_USE(Name, Arity, Index)                                         \
   JITSPEC_HOOK(Name, JITSPEC_PARAMS(Name, Arity)) {                            \
@@ -17,15 +12,18 @@ using namespace jitspec;
     A##Index = Target.Kernel;                                                  \
     return C.Real(JITSPEC_ARGS(Arity));                                        \
   }
-#define SYMBOL_READ(Name, Arity, Index)                                        \
-  TRANSLATING(Name, Arity, Index, translateSymbol(C.Runtime, A##Index).Symbol)
-#define SYMBOL_ESCAPE(Name, Arity, Index)                                      \
-  TRANSLATING(Name, Arity, Index, translateEscapingSymbol(C.Runtime, A##Index))
+#define SYMBOL_USE(Name, Arity, Index)                                         \
+  JITSPEC_HOOK(Name, JITSPEC_PARAMS(Name, Arity)) {                            \
+    A##Index = translateSymbol(C.Runtime, A##Index);                           \
+    return C.Real(JITSPEC_ARGS(Arity));                                        \
+  }
 #define STREAM_WORK(Name, Arity, Index)                                        \
   JITSPEC_HOOK(Name, JITSPEC_PARAMS(Name, Arity)) {                            \
     ThreadState::View *V = enterContext(C.Runtime);                            \
     if (!V)                                                                    \
       return C.Real(JITSPEC_ARGS(Arity));                                      \
+    if (std::is_same_v<decltype(A0), cudaKernel_t>)                            \
+      V->context().Beside.noteSpinner();                                       \
     CurrentStream Stream(resolveStream(A##Index, C.PerThread));                \
     LoadGate::Work Busy(V->context().Gate, V->stream(Stream.Handle), Stream);  \
     return C.Real(JITSPEC_ARGS(Arity));                                        \

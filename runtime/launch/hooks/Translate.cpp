@@ -43,32 +43,18 @@ std::optional<std::string> currentVariantKey(const void *Stub) {
   return std::nullopt;
 }
 
-TranslatedSymbol translateSymbol(const Cudart &Runtime, const void *Symbol) {
+const void *translateSymbol(const Cudart &Runtime, const void *Symbol) {
   ThreadState::View *V = enterContext(Runtime);
   if (!V)
-    return {Symbol};
+    return Symbol;
   auto Definitions = roots().State.Modules.find(Runtime, Symbol);
   if (Definitions.empty() ||
       Definitions[0].Symbol.Kind == Module::SymbolKind::Kernel)
-    return {Symbol};
-  Context &Where = V->context();
-  Definitions[0].Owner->findExports();
-  if (Definitions.size() > 1)
-    for (const Registry::Definition &D : Definitions)
-      Where.home(*D.Owner).constants().lose(D.Symbol.Name);
-
-  Home &Origin = Where.home(*Definitions[0].Owner);
-  llvm::StringRef Name = Definitions[0].Symbol.Name;
-  Origin.constants().useIn(Where.Serial);
-  const void *StandIn = Origin.variable(Name);
-  return {StandIn ? StandIn : Symbol, &Origin.constants(), Name};
-}
-
-const void *translateEscapingSymbol(const Cudart &Runtime, const void *Symbol) {
-  TranslatedSymbol Result = translateSymbol(Runtime, Symbol);
-  if (Result.Tracked)
-    Result.Tracked->lose(Result.Name);
-  return Result.Symbol;
+    return Symbol;
+  const void *StandIn = V->context()
+                            .home(*Definitions[0].Owner)
+                            .variable(Definitions[0].Symbol.Name);
+  return StandIn ? StandIn : Symbol;
 }
 
 } // namespace jitspec

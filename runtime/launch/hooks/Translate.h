@@ -28,15 +28,7 @@ const void *pinKernel(KernelInstance &Kernel, const Launch *L);
 /// context.
 std::optional<std::string> currentVariantKey(const void *Stub);
 
-struct TranslatedSymbol {
-  const void *Symbol;
-  Constants *Tracked = nullptr; ///< Null if it is not a variable of ours.
-  llvm::StringRef Name;
-};
-TranslatedSymbol translateSymbol(const Cudart &Runtime, const void *Symbol);
-
-/// For a call after which the variable may change at any time.
-const void *translateEscapingSymbol(const Cudart &Runtime, const void *Symbol);
+const void *translateSymbol(const Cudart &Runtime, const void *Symbol);
 
 } // namespace jitspec
 

@@ -1,6 +1,5 @@
 jitspec_library(jitspec-modules
   SOURCES
-    Constants.cpp
     ForeignCode.cpp
     Home.cpp
     Module.cpp

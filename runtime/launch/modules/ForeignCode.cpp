@@ -1,22 +1,42 @@
 #include "ForeignCode.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "LinkNotes.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include <atomic>
+#include <cstring>
 #include <link.h>
 
 using namespace llvm;
 
 namespace jitspec {
+
 namespace {
 
-// Once set, never cleared: the damage may outlast the library.
-std::atomic<bool> MayWriteSymbols, MayEditGraphs;
-std::atomic<uint64_t> LoadsSeen, LoadsSearched;
+enum Ability : uint8_t { EditsGraphs = 1, Waits = 2, Captures = 4, Any = 7 };
 
-constexpr std::array<StringRef, 3> DriverGraphEdits = {
-    "cuGraphExec", "cuGraphNodeSetEnabled", "cuGetProcAddress"};
+/// The beginning of the names of some calls.
+struct Calls {
+  StringLiteral Name;
+  Ability Gives;
+};
 
-StringRef dynamicStrings(const dl_phdr_info &Object) {
+} // namespace
+
+static constexpr Calls OfDriver[] = {
+    {"cuGraphExec", EditsGraphs},        {"cuGraphNodeSetEnabled", EditsGraphs},
+    {"cuStreamWaitValue", Waits},        {"cuStreamBatchMemOp", Waits},
+    {"cuLaunchHostFunc", Waits},         {"cuStreamAddCallback", Waits},
+    {"cuWaitExternalSemaphores", Waits}, {"cuGraphLaunch", Waits},
+    {"cuStreamBeginCapture", Captures}};
+static constexpr Calls HookedInCudart[] = {
+    {"cudaGraphExec", EditsGraphs},
+    {"cudaGraphNodeSetEnabled", EditsGraphs},
+    {"cudaLaunchHostFunc", Waits},
+    {"cudaStreamAddCallback", Waits},
+    {"cudaWaitExternalSemaphores", Waits},
+    {"cudaGraphLaunch", Waits}};
+
+static StringRef dynamicStrings(const dl_phdr_info &Object) {
   ElfW(Addr) Table = 0;
   size_t Size = 0;
   for (const ElfW(Phdr) &Segment :
@@ -37,60 +57,72 @@ StringRef dynamicStrings(const dl_phdr_info &Object) {
   return {reinterpret_cast<const char *>(Table), Size};
 }
 
-/// These name the calls in question, or dlsym, but edit no graph and no
-/// variable.
-bool isPartOfThePlatform(StringRef Path) {
-  static constexpr StringLiteral Prefixes[] = {
-      "ld-linux",      "libc.so",    "libdl.so", "libcuda.so",
-      "libcudart.so",  "libnvidia",  "libcupti", "libcudadebugger",
-      "libjitspec.so", "libgomp.so", "libomp.so"};
+static bool isOneOf(StringRef Path, ArrayRef<StringLiteral> Prefixes) {
   StringRef Name = Path.substr(Path.rfind('/') + 1);
   return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
 }
 
-int inspect(dl_phdr_info *Object, size_t, void *) {
-  if (isPartOfThePlatform(Object->dlpi_name))
-    return 0;
-  StringRef Names = dynamicStrings(*Object);
-  auto Has = [&](ArrayRef<StringRef> Parts) {
-    return any_of(Parts, [&](StringRef Part) { return Names.contains(Part); });
-  };
-  // Of the driver's calls none is hooked, whoever makes them.
-  if (Has(DriverGraphEdits) || Has({"cudaGetDriverEntryPoint"}))
-    MayEditGraphs = true;
-  if (Has({"jitspec_hook_"}))
-    return 0;
-  // Only the cudart that a variable was registered with knows its name.
-  if (Has({"cudaMemcpyToSymbol", "cudaGetSymbolAddress", "NodeToSymbol",
-           "ParamsToSymbol", "cudaGetFuncBySymbol"}))
-    MayWriteSymbols = true;
-  // A graph is known to any cudart, and a static one shows only by its dlsym.
-  if (Has({"cudaGraphExec", "cudaGraphNodeSetEnabled", "dlsym"}))
-    MayEditGraphs = true;
-  return 0;
+static bool has(StringRef Bytes, StringRef Name) {
+  return memmem(Bytes.data(), Bytes.size(), Name.data(), Name.size());
 }
 
-/// Code that was linked with the flag can still find a driver call by its name,
-/// with dlsym or through a static cudart, which then holds that name.
-int searchForNames(dl_phdr_info *Object, size_t, void *) {
-  if (isPartOfThePlatform(Object->dlpi_name) ||
-      !dynamicStrings(*Object).contains("dlsym"))
-    return 0;
+static unsigned namedIn(StringRef Bytes, ArrayRef<Calls> Table) {
+  unsigned Found = 0;
+  for (const Calls &C : Table)
+    if (!(Found & C.Gives) && has(Bytes, C.Name))
+      Found |= C.Gives;
+  return Found;
+}
+
+/// For an object that can look up a call of the driver by its name.
+static unsigned searchForNames(const dl_phdr_info &Object, bool Hooked) {
+  // Reading more of a library would cost more than it could gain.
+  constexpr size_t MostOfLibrary = 32 << 20;
+  unsigned Found = 0;
+  bool OnlyCudart = false;
   for (const ElfW(Phdr) &Segment :
-       ArrayRef(Object->dlpi_phdr, Object->dlpi_phnum)) {
+       ArrayRef(Object.dlpi_phdr, Object.dlpi_phnum)) {
+    if (Segment.p_type != PT_LOAD || !(Segment.p_flags & PF_R))
+      continue;
+    if (!Hooked && Segment.p_filesz > MostOfLibrary)
+      return Any;
     StringRef Bytes(
-        reinterpret_cast<const char *>(Object->dlpi_addr + Segment.p_vaddr),
+        reinterpret_cast<const char *>(Object.dlpi_addr + Segment.p_vaddr),
         Segment.p_filesz);
-    if (Segment.p_type == PT_LOAD &&
-        (Segment.p_flags & (PF_R | PF_W)) == PF_R &&
-        any_of(DriverGraphEdits,
-               [&](StringRef Name) { return Bytes.contains(Name); }))
-      MayEditGraphs = true;
+    Found |= namedIn(Bytes, OfDriver);
+    OnlyCudart |= Hooked && has(Bytes, OnlyCudartLooksUp);
   }
-  return MayEditGraphs;
+  return OnlyCudart ? Captures : Found;
 }
 
-uint64_t countLoads() {
+static unsigned abilitiesOf(const dl_phdr_info &Object) {
+  // These name the calls in question, but make none of their own accord.
+  if (isOneOf(Object.dlpi_name,
+              {"ld-linux", "libc.so", "libdl.so", "libcuda.so", "libcudart.so",
+               "libnvidia", "libcupti", "libcudadebugger", "libjitspec.so",
+               "libgomp.so", "libomp.so", "libnvrtc", "libnvJitLink"}))
+    return 0;
+  // No call of these takes an instantiated graph, or waits for the host.
+  if (isOneOf(Object.dlpi_name,
+              {"libcublas", "libcudnn", "libcufft.so", "libcurand.so",
+               "libcusolver.so", "libcusparse", "libcutensor.so", "libnpp"}))
+    return Captures;
+
+  StringRef Imports = dynamicStrings(Object);
+  bool Hooked = has(Imports, "jitspec_hook_");
+  unsigned Found = namedIn(Imports, OfDriver);
+  if (!Hooked)
+    Found |= namedIn(Imports, HookedInCudart);
+  if (has(Imports, "cudaStreamBeginCapture"))
+    Found |= Captures;
+  if (has(Imports, "dlsym") || has(Imports, "dlvsym") ||
+      has(Imports, "cuGetProcAddress") ||
+      has(Imports, "cudaGetDriverEntryPoint"))
+    Found |= searchForNames(Object, Hooked);
+  return Found;
+}
+
+static uint64_t countLoads() {
   uint64_t Loads = 0;
   dl_iterate_phdr(
       [](dl_phdr_info *Object, size_t, void *Result) {
@@ -101,28 +133,32 @@ uint64_t countLoads() {
   return Loads;
 }
 
-/// Visits every object, if one was loaded since \p Seen was counted.
-void refresh(uint64_t Loads, std::atomic<uint64_t> &Seen,
-             decltype(inspect) Visit) {
-  if (Loads == Seen)
-    return;
-  dl_iterate_phdr(Visit, nullptr);
-  Seen = Loads;
+/// An ability is never taken back: what was done may outlast the library.
+static unsigned abilities() {
+  static std::atomic<unsigned> Found;
+  static std::atomic<uint64_t> LoadsSeen;
+  // The loader's lock protects it.
+  static auto &Inspected = *new StringSet<>;
+  if (uint64_t Loads = countLoads(); Loads != LoadsSeen) {
+    dl_iterate_phdr(
+        [](dl_phdr_info *Object, size_t, void *) {
+          std::string Name =
+              Object->dlpi_name + std::to_string(Object->dlpi_subs);
+          if (Found != Any && Inspected.insert(Name).second)
+            Found |= abilitiesOf(*Object);
+          return 0;
+        },
+        nullptr);
+    LoadsSeen = Loads;
+  }
+  return Found;
 }
 
-} // namespace
+bool foreignCodeMayEditGraphs() { return abilities() & EditsGraphs; }
 
-bool foreignCodeMayWriteSymbols() {
-  refresh(countLoads(), LoadsSeen, inspect);
-  return MayWriteSymbols;
-}
-
-bool foreignCodeMayEditGraphs() {
-  uint64_t Loads = countLoads();
-  refresh(Loads, LoadsSeen, inspect);
-  if (!MayEditGraphs)
-    refresh(Loads, LoadsSearched, searchForNames);
-  return MayEditGraphs;
+LoadGate::Unseen findUnseenStreamCalls() {
+  unsigned Found = abilities();
+  return {(Found & Waits) != 0, (Found & Captures) != 0};
 }
 
 } // namespace jitspec

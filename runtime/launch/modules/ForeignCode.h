@@ -1,17 +1,21 @@
-// Libraries linked without the flag call CUDA unseen. Some facts can be guarded
-// only while no such library is able to make the calls that would break them.
-// The dynamic string tables of the loaded objects tell.
+// The driver's calls are not hooked, nor are those of a library that was linked
+// without the flag. Some things are safe only while no loaded code is able to
+// make certain calls unseen. The names that each loaded object imports or holds
+// tell.
 
 #ifndef JITSPEC_LAUNCH_FOREIGNCODE_H
 #define JITSPEC_LAUNCH_FOREIGNCODE_H
 
-namespace jitspec {
+#include "LoadGate.h"
 
-/// Whether unhooked code could write a variable that was registered with us.
-bool foreignCodeMayWriteSymbols();
+namespace jitspec {
 
 /// Whether unhooked code could change an instantiated graph.
 bool foreignCodeMayEditGraphs();
+
+/// Whether it could make a stream wait for the host, and whether any code could
+/// capture a stream.
+LoadGate::Unseen findUnseenStreamCalls();
 
 } // namespace jitspec
 

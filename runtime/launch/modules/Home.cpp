@@ -10,8 +10,7 @@ using namespace llvm;
 namespace jitspec {
 
 Home::Home(Module &Owner, Arch GPU, Services &Support)
-    : Owner(Owner), GPU(GPU), Support(Support), Bitcode(openImages()),
-      Tracked(Owner, Bitcode ? &Bitcode->module() : nullptr) {
+    : Owner(Owner), GPU(GPU), Support(Support), Bitcode(openImages()) {
   if (SassFits || !Bitcode)
     Where = Place::Embedded;
 }

@@ -5,13 +5,14 @@
 #ifndef JITSPEC_LAUNCH_HOME_H
 #define JITSPEC_LAUNCH_HOME_H
 
-#include "Constants.h"
 #include "Driver.h"
 #include "Order.h"
 #include "StandIn.h"
 #include <map>
 
 namespace jitspec {
+
+class Module;
 
 class Home {
 public:
@@ -21,7 +22,6 @@ public:
   bool ptxFits() const { return PtxFits; }
   /// The bitcode for this GPU, or null.
   const BitcodeImage *bitcode() const { return Bitcode ? &*Bitcode : nullptr; }
-  Constants &constants() { return Tracked; }
 
   /// What to give cudart for a kernel when no SASS fits, in the current
   /// context. Null stands for the embedded code. May wait for the compiler.
@@ -67,7 +67,6 @@ private:
   Services &Support;
   bool SassFits = false, PtxFits = false;
   std::optional<BitcodeImage> Bitcode;
-  Constants Tracked;
 
   std::mutex SettleMutex;
   std::atomic<Place> Where = Place::Undecided;

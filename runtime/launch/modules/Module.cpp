@@ -1,6 +1,5 @@
 #include "Module.h"
 #include "Home.h"
-#include <dlfcn.h>
 
 using namespace llvm;
 
@@ -22,24 +21,6 @@ Home &Module::home(Arch GPU, Services &Support) {
   if (!Slot)
     Slot = std::make_unique<Home>(*this, GPU, Support);
   return *Slot;
-}
-
-void Module::findExports() {
-  if (KnowsExports)
-    return;
-  std::vector<StringRef> Found;
-  for (const Symbol &S : Symbols)
-    if (Dl_info Info; S.Kind == SymbolKind::Constant && dladdr(S.Host, &Info) &&
-                      Info.dli_saddr == S.Host)
-      Found.emplace_back(S.Name);
-  std::lock_guard Lock(Mutex);
-  if (!KnowsExports)
-    Exports = std::move(Found);
-  KnowsExports = true;
-}
-
-bool Module::mayExport(StringRef Name) const {
-  return !KnowsExports || is_contained(Exports, Name);
 }
 
 void Module::releaseHomes() {

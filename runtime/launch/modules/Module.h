@@ -19,12 +19,7 @@ struct Services;
 
 class Module : public std::enable_shared_from_this<Module> {
 public:
-  enum class SymbolKind : uint8_t {
-    Kernel,
-    Variable,
-    Constant,
-    ManagedVariable
-  };
+  enum class SymbolKind : uint8_t { Kernel, Variable, ManagedVariable };
   struct Symbol {
     const void *Host; ///< A stub, a shadow, or a managed variable's pointer.
     const char *Name;
@@ -39,11 +34,6 @@ public:
   /// Gives back what the homes have registered with cudart.
   void releaseHomes();
 
-  /// Takes the dynamic loader's lock, so none of ours may be held.
-  void findExports();
-  /// Whether other objects can name a constant. True before findExports().
-  bool mayExport(llvm::StringRef Name) const;
-
   const Cudart &Runtime;
   void **const Handle;
   const void *const Fatbinary;
@@ -52,8 +42,6 @@ public:
 private:
   std::mutex Mutex;
   std::map<Arch, std::unique_ptr<Home>> Homes;
-  std::atomic<bool> KnowsExports = false;
-  std::vector<llvm::StringRef> Exports; ///< Fixed once they are known.
 };
 
 } // namespace jitspec

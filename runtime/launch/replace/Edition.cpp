@@ -35,10 +35,10 @@ Edition::load(const Base &From, CompileRequest Request, CompiledCode Code) {
     return E;
 
   // What the manifest proved of the kernel need not hold of the new code.
-  From.Origin.constants().loseAll();
   KernelInfo Kernel = From.Kernel;
   Kernel.Mergeable = false;
   Kernel.Touched = {};
+  Kernel.Cells.clear();
   E->Own.specialize(From.Origin, std::move(Kernel), std::move(Request),
                     std::move(*Addresses));
   return E;

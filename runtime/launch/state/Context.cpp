@@ -4,12 +4,9 @@ using namespace llvm;
 
 namespace jitspec {
 
-static std::atomic<uint64_t> LastSerial;
-
 Context::Context(uint64_t ID, Services &Support, Registry &Modules,
                  const EditionSource::Factory &MakeEditions)
-    : Support(Support), Modules(Modules), MakeEditions(MakeEditions), ID(ID),
-      Serial(++LastSerial) {
+    : Support(Support), Modules(Modules), MakeEditions(MakeEditions), ID(ID) {
   const Driver &D = driver();
   D.CtxGetDevice(&Device);
   D.CtxGetCurrent(&Handle);
@@ -30,8 +27,6 @@ std::shared_ptr<KernelInstance> Context::kernel(const Cudart &Runtime,
   if (Definitions.empty() ||
       Definitions[0].Symbol.Kind != Module::SymbolKind::Kernel)
     return nullptr;
-  for (const Registry::Definition &D : Definitions)
-    D.Owner->findExports();
   std::lock_guard Lock(Mutex);
   auto &Slot = Kernels[{Runtime.identity(), Definitions[0].Symbol.Host}];
   if (!Slot)

@@ -3,6 +3,7 @@
 #ifndef JITSPEC_LAUNCH_CONTEXT_H
 #define JITSPEC_LAUNCH_CONTEXT_H
 
+#include "ForeignCode.h"
 #include "KernelInstance.h"
 
 namespace jitspec {
@@ -35,8 +36,6 @@ public:
   const EditionSource::Factory &MakeEditions;
 
   const uint64_t ID;
-  /// Unlike the ID, new after cudart has reset a context that it does not own.
-  const uint64_t Serial;
   CUdevice Device = 0;
   CUcontext Handle = nullptr; ///< Used again after a reset.
   Arch GPU;
@@ -44,7 +43,9 @@ public:
   int Multiprocessors = 0;
   bool LoadsEagerly = false;
   StreamTracker Streams;
-  LoadGate Gate{Streams};
+  LoadGate Gate{Streams, findUnseenStreamCalls};
+  Neighbours Beside;
+  PinnedPool Pinned;
   StopwatchPool Stopwatches;
   PollList Polled;
 

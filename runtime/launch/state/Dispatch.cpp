@@ -8,6 +8,7 @@ bool Dispatch::load() {
   CUfunction Function = nullptr;
   if (Runtime.GetFuncBySymbol(&Function, Handle) != cudaSuccess)
     return false;
+  Loaded.Beside = &Where.Beside;
   Loaded.load(Function, Where.Multiprocessors);
   return true;
 }
@@ -18,11 +19,11 @@ void Dispatch::specialize(Home &Origin, KernelInfo Kernel,
   assert(Loaded.Function && !Tuning && Generic.isGeneric());
   Loaded.DeclaredThreads = Kernel.DeclaredThreads;
   Tuning = std::make_shared<Specializer>(
-      Specializer::Subject{*Origin.bitcode(), Origin.constants(),
+      Specializer::Subject{*Origin.bitcode(), Origin.sassFits(),
                            std::move(Kernel), Loaded, std::move(Generic),
                            std::move(Addresses), Where.DeviceName},
       Specializer::Collaborators{Where.Support, Where.Gate, Where.Stopwatches,
-                                 Where.Polled});
+                                 Where.Pinned, Where.Polled});
 }
 
 bool Dispatch::setAttribute(CUfunction_attribute Name, int Value) const {

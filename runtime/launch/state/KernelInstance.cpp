@@ -98,11 +98,11 @@ void KernelInstance::decline(Decline Why) {
 }
 
 void KernelInstance::load(const Launch *First) {
-  if (!chooseDefinition())
+  bool Known = chooseDefinition();
+  if (!Known || (Info->MayWait && !Info->NeverSpins))
+    Where.Beside.noteSpinner();
+  if (!Known)
     return;
-  Origin->constants().useIn(Where.Serial);
-  if (Definitions.size() > 1 && !Info->Variables.empty())
-    loseConstants();
   Others = Where.MakeEditions({*Origin, Stub, *Info, Original});
 
   if (!Origin->sassFits()) {
@@ -135,11 +135,6 @@ void KernelInstance::load(const Launch *First) {
   if (!Where.LoadsEagerly)
     Original.specializer()->preload(
         First && (First->Args || !takesArguments()) ? First : nullptr);
-}
-
-void KernelInstance::loseConstants() {
-  for (const Registry::Definition &D : Definitions)
-    Where.home(*D.Owner).constants().loseAll();
 }
 
 void KernelInstance::unload(bool FreeCode) {

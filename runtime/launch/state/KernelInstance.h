@@ -37,10 +37,6 @@ public:
   /// cudaFuncSetAttribute has set what cudaKernelSetAttributeForDevice may have
   /// set before.
   void supersedeDeviceAttribute(cudaFuncAttribute Name, int Value);
-  /// The program has a handle through which it can reach the module's
-  /// variables.
-  void loseConstants();
-
   void addLaunches(uint64_t Count) { Launches += Count; }
   /// Saves what was learned. \p InContext: its context is current.
   void finish(bool InContext);

@@ -81,8 +81,10 @@ StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
   if (Streams.size() >= MaxStreams)
     Streams.clear();
   std::shared_ptr<StreamRecord> &Slot = Streams[Stream];
-  if (!Slot || Slot->Stream != Stream)
+  if (!Slot || Slot->Stream != Stream) {
     Slot = Shared->Streams.add(Stream);
+    Shared->Beside.noteStream(Stream);
+  }
   LastStream = Slot.get();
   return *Slot;
 }

@@ -3,43 +3,40 @@
 #ifndef JITSPEC_LAUNCH_GUARD_H
 #define JITSPEC_LAUNCH_GUARD_H
 
-#include "Constants.h"
 #include "FactChooser.h"
 #include "Launch.h"
+#include "Ranges.h"
 
 namespace jitspec {
 
-Sample takeSample(const Launch &L, const KernelInfo &Kernel,
-                  Constants &Tracked);
+Sample takeSample(const Launch &L, const KernelInfo &Kernel);
 
+/// Leaves the facts about memory to the variant itself.
 class Guard {
 public:
   /// Never holds if \p F, which may come from a file, does not fit \p Kernel.
-  Guard(const Facts &F, const KernelInfo &Kernel, const ModuleInfo &Module,
-        Constants &Tracked);
+  Guard(const Facts &F, const KernelInfo &Kernel, const ModuleInfo &Module);
 
-  /// Allocates nothing. Calls out only for constants and Facts::Distinct.
+  /// Makes no call of the driver.
   bool holds(const Launch &L) const {
-    if (!Fits || !Block.admits(L.Block) || !Grid.admits(L.Grid))
+    if (!Fits || !Assumed.Block.admits(L.Block) || !Assumed.Grid.admits(L.Grid))
       return false;
-    for (const FieldFact &F : Fields)
+    for (const FieldFact &F : Assumed.Fields)
       if (!F.holds(L.Args))
         return false;
-    return (Watches.empty() && !Distinct) || holdsOutside(L);
+    return !Assumed.Distinct || areApart(L);
   }
 
   /// Where several guards hold, the one that assumes more goes first.
   size_t strength() const { return Strength; }
 
 private:
-  /// For the facts that the launch's own bytes do not show.
-  bool holdsOutside(const Launch &L) const;
+  bool areApart(const Launch &L) const;
 
   const KernelInfo &Kernel;
-  std::vector<FieldFact> Fields;
-  Extent Block, Grid;
-  std::vector<Constants::Watch> Watches;
-  bool Distinct, Fits;
+  const Facts Assumed;
+  const Ranges Touched;
+  bool Fits;
   size_t Strength = 0;
 };
 

@@ -8,7 +8,7 @@ void PollList::add(const std::shared_ptr<Specializer> &S) {
   Awaiting[S.get()] = S;
 }
 
-void PollList::pollAll() {
+void PollList::pollAll(bool Drained) {
   std::unique_lock Lock(Mutex);
   auto Polled = std::exchange(Awaiting, {});
   Lock.unlock();
@@ -16,7 +16,7 @@ void PollList::pollAll() {
     return;
   RelaxedCapture Relaxed;
   for (auto &[Address, Weak] : Polled)
-    if (std::shared_ptr<Specializer> S = Weak.lock(); S && S->poll())
+    if (std::shared_ptr<Specializer> S = Weak.lock(); S && S->poll(Drained))
       add(S);
 }
 

@@ -17,7 +17,8 @@ class PollList {
 public:
   void add(const std::shared_ptr<Specializer> &S);
   /// Keeps those that still await something. The context must be current.
-  void pollAll();
+  /// \p Drained: the program has waited for all of it.
+  void pollAll(bool Drained);
 
 private:
   std::mutex Mutex;

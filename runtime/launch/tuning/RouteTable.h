@@ -5,6 +5,7 @@
 #define JITSPEC_LAUNCH_ROUTETABLE_H
 
 #include "Guard.h"
+#include <atomic>
 #include <deque>
 
 namespace jitspec {
@@ -40,6 +41,10 @@ public:
   std::optional<Variant *> decision() const {
     return stage() == Stage::Settled ? std::optional(Winner) : std::nullopt;
   }
+
+  /// While the last reading contradicts its facts about memory. Its variants
+  /// would take their slow branch.
+  std::atomic<bool> Suspended = false;
 
   const Guard Check;
   const size_t Shape;
@@ -80,7 +85,7 @@ private:
 
     Route *match(const Launch &L) const {
       for (Route *R : Routes)
-        if (R->Check.holds(L))
+        if (!R->Suspended.load(std::memory_order_relaxed) && R->Check.holds(L))
           return R;
       return nullptr;
     }

@@ -16,9 +16,12 @@ Specializer::Specializer(Subject Kernel, Collaborators With)
                                                      Target.Device)
                   : std::nullopt),
       Policy(Target.Kernel, Store ? Store->saved() : Profile(),
-             {Timed, With.Support.Config.Recipe}),
+             {Timed, With.Support.Config.Recipe, Target.BesideSass}),
       Timer(With.Stopwatches, Policy),
-      Generic(Target.Original, Target.Original.Function) {
+      Generic(Target.Original, Target.Original.Function),
+      Memory(Target.Kernel, Target.Addresses, Policy, Routes) {
+  if (With.Support.Config.Verify)
+    Checks.emplace(Target.Kernel, Policy, Generic, With.Support.Messages);
   publish();
 }
 
@@ -30,8 +33,8 @@ void Specializer::log(StringRef Verb, const Twine &Details) const {
 
 void Specializer::publish() {
   for (const Shape &S : Policy.shapes().drop_front(Routes.size())) {
-    Routes.add(
-        Guard(S.Assumed, Target.Kernel, Target.Image.module(), Target.Tracked));
+    Routes.add(Guard(S.Assumed, Target.Kernel, Target.Image.module()));
+    Memory.noteShape(S);
     Variants.emplace_back(S);
   }
   Routes.publish([&](size_t Shape) { return Policy.isAbandoned(Shape); },
@@ -39,7 +42,21 @@ void Specializer::publish() {
 }
 
 Tuner::Step Specializer::watch(const Launch &L) {
-  return Policy.watch(takeSample(L, Target.Kernel, Target.Tracked));
+  return Policy.watch(takeSample(L, Target.Kernel));
+}
+
+void Specializer::collect(bool WaitForReading) {
+  // Readings precede timings on their stream, so a shape never lacks its own.
+  Timer.collect();
+  auto Suspends = [&](size_t Shape, const Location &At) {
+    if (Routes[Shape].stage() >= Stage::Loaded)
+      log("set aside variant of",
+          "it takes its slow branch, as " + describe(At) + " has changed");
+  };
+  if (Memory.collect(Suspends, WaitForReading))
+    publish();
+  if (Checks)
+    Checks->collect();
 }
 
 void Specializer::propose(bool Last) {
@@ -81,8 +98,7 @@ void Specializer::load(Route &R) {
   R.moveTo(Stage::Loaded);
 }
 
-void Specializer::advance(Route &R, Lock &Held, CUstream Current,
-                          bool MayLoad) {
+void Specializer::advance(Route &R, Lock &Held, Moment Now) {
   assert(Held.owns_lock());
   order(R);
   VariantSet &Set = Variants[R.Shape];
@@ -93,10 +109,10 @@ void Specializer::advance(Route &R, Lock &Held, CUstream Current,
   }
   if (Unloaded || R.stage() != Stage::Ordered || !Set.pending()->isDone())
     return;
-  if (MayLoad || !Set.hasCodeToLoad())
+  if (Now.FirstUse || !Set.hasCodeToLoad())
     load(R);
   else
-    With.Gate.whileIdle(Current, [&] { load(R); });
+    With.Gate.whileIdle(Now.Current, [&] { load(R); }, Now.Drained);
 }
 
 void Specializer::settle(Route &R) {
@@ -106,6 +122,8 @@ void Specializer::settle(Route &R) {
     return;
   Variant *Winner = Variants[R.Shape][*S.Winner];
   assert((Winner != nullptr) == (*S.Winner != 0));
+  if (Winner && Checks && !Checks->trusts(*Winner))
+    return;
   R.settle(Winner);
   if (Winner)
     LastChosen = Winner;
@@ -119,14 +137,20 @@ void Specializer::settle(Route &R) {
 
 void Specializer::preload(const Launch *First) {
   Lock Held(Mutex);
+  Memory.Reader.prepare(With.Pinned);
   if (First && !Timed && Target.Original.allows(*First)) {
+    // Loading the kernel has just waited for all else.
+    if (!Target.Kernel.Cells.empty() &&
+        !CurrentStream(First->Stream).isCapturing())
+      Memory.read(*First, /*Anyway=*/true);
+    collect(/*WaitForReading=*/true);
     watch(*First);
     propose(/*Last=*/false);
   }
   const Route *Matched = First ? Routes.match(*First) : nullptr;
   for (size_t I = 0; I < Routes.size(); ++I)
     if (&Routes[I] == Matched || Policy.wasUsedLately(I))
-      advance(Routes[I], Held, nullptr, /*MayLoad=*/true);
+      advance(Routes[I], Held, {.FirstUse = true});
 }
 
 void Specializer::recall(const Launch &L) {
@@ -138,13 +162,28 @@ void Specializer::recall(const Launch &L) {
   }
 }
 
+/// Until the variant is trusted, the program's own launch runs the generic
+/// kernel.
+void Specializer::verify(const Launch &L, Plan &P) {
+  if (!Checks || !P.Code || Checks->trusts(*P.Code))
+    return;
+  Checks->rehearse(L, P.Step, *P.Code);
+  if (Checks->trusts(*P.Code))
+    return;
+  if (P.Step.Timed)
+    Policy.report(P.Step, std::nullopt);
+  P = {};
+}
+
 Specializer::Plan Specializer::plan(const Launch &L) {
   if (!Target.Original.allows(L))
     return {};
   RelaxedCapture Relaxed;
   Lock Held(Mutex);
-  Timer.collect();
+  collect();
   propose(/*Last=*/false);
+  if (Memory.Reader.needsPreparing())
+    With.Gate.whileIdle(L.Stream, [&] { Memory.Reader.prepare(With.Pinned); });
 
   Plan P;
   Route *R = Routes.match(L);
@@ -156,20 +195,23 @@ Specializer::Plan Specializer::plan(const Launch &L) {
     }
   }
   if (R) {
-    advance(*R, Held, L.Stream, /*MayLoad=*/false);
+    advance(*R, Held, {L.Stream});
     P.Step = Policy.next(R->Shape, R->stage() >= Stage::Loaded);
     P.Code = Variants[R->Shape][P.Step.Trial];
+    verify(L, P);
     if (P.Step.Timed)
       R->moveTo(Stage::Racing);
     settle(*R);
   }
+  Memory.read(L, /*Anyway=*/!R && (P.Step.Timed || !Timed));
   if (P.Step.Timed) {
     P.Watch = Timer.begin();
     // The same path to the driver for all, or its cost would be in the times.
     if (!P.Code)
       P.Code = &Generic;
   }
-  if (P.Step.Timed || (R && R->stage() < Stage::Loaded))
+  if (P.Step.Timed || (R && R->stage() < Stage::Loaded) ||
+      Memory.Reader.isReading() || (Checks && Checks->isWaiting()))
     With.Polled.add(shared_from_this());
   return P;
 }
@@ -183,19 +225,20 @@ void Specializer::complete(const Plan &P, Outcome Result) {
     Policy.drop(*P.Step.Shape, P.Step.Trial, {DropReason::LaunchRefused});
 }
 
-bool Specializer::poll() {
+bool Specializer::poll(bool Drained) {
   Lock Held(Mutex);
   if (Unloaded)
     return false;
-  Timer.collect();
+  collect();
   propose(/*Last=*/false);
-  bool Awaits = Timer.isWaiting();
+  bool Awaits = Timer.isWaiting() || Memory.Reader.isReading() ||
+                (Checks && Checks->isWaiting());
   // By index: more routes may come while advance() waits.
   for (size_t I = 0; I < Routes.size(); ++I) {
     Route &R = Routes[I];
     if (R.stage() == Stage::Dormant || Policy.isAbandoned(I))
       continue;
-    advance(R, Held, nullptr, /*MayLoad=*/false);
+    advance(R, Held, {.Drained = Drained});
     if (R.stage() == Stage::Racing)
       settle(R);
     Awaits |= R.stage() < Stage::Loaded;
@@ -210,11 +253,11 @@ void Specializer::save() {
 
 void Specializer::finish(uint64_t Launches, bool InContext) {
   Lock Held(Mutex);
+  if (InContext && Launches)
+    collect();
   if (!Timed || !Launches)
     return;
   Policy.addLaunches(Launches);
-  if (InContext)
-    Timer.collect();
   Policy.conclude();
   propose(/*Last=*/true);
   for (size_t I = 0; I < Routes.size(); ++I)

@@ -1,16 +1,19 @@
 // Carries out the policy for one kernel in one context. The Tuner decides; a
-// VariantSet orders and loads, the Measurer times, and the RouteTable serves
-// the decisions to launches. This only says who goes when, under one lock.
+// VariantSet orders and loads, the Measurer times, the MemoryMonitor reads, the
+// Verifier checks, and the RouteTable serves the decisions to launches. This
+// only says who goes when, under one lock.
 
 #ifndef JITSPEC_LAUNCH_SPECIALIZER_H
 #define JITSPEC_LAUNCH_SPECIALIZER_H
 
 #include "LoadGate.h"
 #include "Measurer.h"
+#include "MemoryMonitor.h"
 #include "PollList.h"
 #include "ProfileStore.h"
 #include "RouteTable.h"
 #include "VariantSet.h"
+#include "Verifier.h"
 
 namespace jitspec {
 
@@ -19,7 +22,7 @@ public:
   // What these two refer to must last until unload().
   struct Subject {
     const BitcodeImage &Image;
-    Constants &Tracked;
+    bool BesideSass; ///< See TunerOptions.
     KernelInfo Kernel;
     const Prototype &Original;
     CompileRequest Request;          ///< For the generic kernel.
@@ -30,6 +33,7 @@ public:
     Services &Support;
     LoadGate &Gate;
     StopwatchPool &Stopwatches;
+    PinnedPool &Pinned;
     PollList &Polled;
   };
 
@@ -50,6 +54,11 @@ public:
   std::optional<Variant *> decision(const Launch &L) const {
     return Routes.decision(L);
   }
+  /// Whether a decision may change, because it rests on the contents of memory.
+  bool followsMemory() const { return Memory.isNeeded(); }
+  /// Counts a decided launch, and says whether to ask plan() all the same.
+  bool isReadingDue() { return Memory.isDue(); }
+
   /// Lets decision() know what an earlier run decided for \p L.
   void recall(const Launch &L);
 
@@ -59,7 +68,8 @@ public:
   void complete(const Plan &P, Outcome Result);
 
   /// Moves on without a launch. Returns whether anything is still awaited.
-  bool poll();
+  /// \p Drained is as for the LoadGate.
+  bool poll(bool Drained);
   /// Orders what the next run will want, and saves the profile. Reads timings
   /// only if \p InContext.
   void finish(uint64_t Launches, bool InContext);
@@ -78,7 +88,15 @@ private:
   void propose(bool Last);
   void publish();
   void order(Route &R);
-  void advance(Route &R, Lock &Held, CUstream Current, bool MayLoad);
+  /// What a call knows of whether it may load.
+  struct Moment {
+    CUstream Current = nullptr;
+    bool Drained = false; ///< Both as for the LoadGate.
+    bool FirstUse = false;
+  };
+  void collect(bool WaitForReading = false);
+  void advance(Route &R, Lock &Held, Moment Now);
+  void verify(const Launch &L, Plan &P);
   void load(Route &R);
   void settle(Route &R);
   void log(llvm::StringRef Verb, const llvm::Twine &Details) const;
@@ -95,6 +113,8 @@ private:
   RouteTable Routes;
   std::deque<VariantSet> Variants; ///< By shape.
   Variant Generic;
+  MemoryMonitor Memory;
+  std::optional<Verifier> Checks;
   const Variant *LastChosen = nullptr;
   bool Unloaded = false;
 };

@@ -55,6 +55,14 @@ CpuModule::CpuModule(std::unique_ptr<Module> M,
   sys::DynamicLibrary::AddSymbol("cpu.barrier.cta.sync.aligned.all",
                                  reinterpret_cast<void *>(barrier));
 
+  // Each thread is a warp of its own.
+  auto Define = [](StringRef Name, uint32_t (*Call)(uint32_t, uint32_t)) {
+    sys::DynamicLibrary::AddSymbol(Name, reinterpret_cast<void *>(Call));
+  };
+  Define("cpu.activemask", [](uint32_t, uint32_t) { return 1U; });
+  Define("cpu.read.ptx.sreg.lanemask.lt",
+         [](uint32_t, uint32_t) { return 0U; });
+  Define("cpu.vote.all.sync", [](uint32_t, uint32_t Vote) { return Vote & 1; });
   sys::DynamicLibrary::AddSymbol("cpu.f2i.rz",
                                  reinterpret_cast<void *>(toInt<float>));
   sys::DynamicLibrary::AddSymbol("cpu.d2i.rz",

@@ -4,10 +4,12 @@
 // variant with the real pipeline, and runs both it and the captured IR on the
 // CPU. Then it changes all that the facts leave open, and runs both again.
 
+#include "CheckFacts.h"
 #include "Compiler.h"
 #include "CpuKernel.h"
 #include "ImageBuilder.h"
 #include "Inputs/Signature.h"
+#include "Ranges.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -27,7 +29,8 @@ namespace {
 
 struct Memory {
   alignas(256) unsigned Buffers[3][MaxThreads * Slots + 64];
-  unsigned State[MaxThreads], Table[4];
+  unsigned State[MaxThreads], Table[TableSize];
+  int Sizes[3];
 };
 
 struct Launch {
@@ -75,13 +78,16 @@ static Launch drawLaunch(bool Distinct) {
            static_cast<short>(drawInteger()),
            Distinct || below(2) ? Into(2) : Out,
            {drawInteger(), drawInteger(), drawInteger()},
-           below(64) / 3.0},
+           below(64) / 3.0,
+           Device.Sizes},
           {1 + below(9), 1 + below(4), 1},
           {1 + below(8), 1 + below(2), 1}};
 }
 
 static Facts drawFacts(const KernelInfo &Kernel, Launch &L, bool Distinct) {
   Facts F{.Distinct = Distinct};
+  F.ByBounds =
+      Distinct && Kernel.Touched.boundedPart().allowsDistinct() && below(2);
   for (const Field &Place : Kernel.Fields) {
     uint64_t Value = 0, Full = FieldFact::fullMask(Place.Size), Mask = Full;
     std::memcpy(&Value, L.bytes(Place.Param, Place.Offset), Place.Size);
@@ -99,7 +105,15 @@ static Facts drawFacts(const KernelInfo &Kernel, Launch &L, bool Distinct) {
   }
   F.Block = {below(4) ? L.Block.X : 0, below(4) ? L.Block.Y : 0, 1};
   F.Grid = {below(4) ? L.Grid.X : 0, below(4) ? L.Grid.Y : 0, 1};
-  if (is_contained(Kernel.Variables, "Table") && below(2))
+  for (const Cell &C : Kernel.Cells) {
+    auto *Start = reinterpret_cast<const char *>(Device.Table);
+    if (!C.At.isConstant())
+      std::memcpy(static_cast<void *>(&Start), L.bytes(C.At.Param, C.At.Member),
+                  8);
+    if (Start && canAssume(C, Kernel, F) && below(4))
+      F.Memory.push_back({C.At, {{Start + C.At.Offset, C.Size}}});
+  }
+  if (F.Memory.empty() && is_contained(Kernel.Variables, "Table") && below(2))
     F.Constants.push_back(
         {"Table",
          {{reinterpret_cast<char *>(Device.Table), sizeof Device.Table}}});
@@ -117,6 +131,10 @@ static Launch vary(Launch L, const KernelInfo &Kernel, const Facts &F) {
         Value = (Value & ~Fact.Mask) | Fact.Bits;
     std::memcpy(L.bytes(Place.Param, Place.Offset), &Value, Place.Size);
   }
+  // The variant must notice that a fact about memory has ceased to hold.
+  Device.Sizes[below(3)] += static_cast<int>(below(2));
+  if (F.Constants.empty())
+    Device.Table[below(TableSize)] += below(2);
   L.Block.X = F.Block.X ? F.Block.X : 1 + below(8);
   L.Grid.Y = F.Grid.Y ? F.Grid.Y : 1 + below(4);
   return L;
@@ -131,6 +149,24 @@ static std::string run(void *Kernel, const Launch &L, Extent Grid) {
   std::string After(reinterpret_cast<char *>(&Device), sizeof Device);
   Device = *Before;
   return After;
+}
+
+/// Whether all that the launch changes lies within the bounds of its footprint.
+static bool keepsToBounds(void *Code, const KernelInfo &Kernel, Launch L) {
+  auto Read = [&](const Field &F) {
+    uint64_t Value = 0;
+    std::memcpy(&Value, L.bytes(F.Param, F.Offset), F.Size);
+    return Value;
+  };
+  auto Spans = Ranges(Kernel, {}, Read, L.Block, L.Grid).spans(Read);
+  std::string After = run(Code, L, L.Grid);
+  return all_of(enumerate(After), [&](auto Byte) {
+    const char *At = reinterpret_cast<char *>(&Device) + Byte.index();
+    auto Address = reinterpret_cast<uint64_t>(At);
+    return *At == Byte.value() || any_of(Spans, [&](const Ranges::Span &S) {
+      return S.Written && S.Begin <= Address && Address < S.End;
+    });
+  });
 }
 
 static std::unique_ptr<Module> parse(StringRef IR, LLVMContext &Context) {
@@ -155,8 +191,16 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   for (unsigned &Word : MutableArrayRef(reinterpret_cast<unsigned *>(&Device),
                                         sizeof Device / sizeof(unsigned)))
     Word = Random();
+  for (int &Size : Device.Sizes)
+    Size = drawInteger() % 64;
   bool Distinct = Kernel.Touched.allowsDistinct() && below(2);
   Launch L = drawLaunch(Distinct);
+  Tally["bounded"] += Kernel.Touched.boundsWrites();
+  if (Kernel.Touched.boundsWrites() &&
+      !keepsToBounds(Generic.function(Kernel.Name), Kernel, L)) {
+    errs() << Kernel.Name << " writes outside its bounds\n";
+    return false;
+  }
   CompileRequest Request{.Kernel = Kernel.Name,
                          .GPU = Image.module().Target,
                          .Assumed = drawFacts(Kernel, L, Distinct),
@@ -168,6 +212,12 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   Tally["distinct"] += Distinct;
   Tally["merged"] += Compiled.Rule.changesLaunch();
   Tally["constants"] += !Request.Assumed.Constants.empty();
+  Tally["guarded constants"] +=
+      any_of(Request.Assumed.Memory,
+             [](const MemoryFact &F) { return F.At.isConstant(); });
+  Tally["guarded structs"] +=
+      any_of(Request.Assumed.Memory,
+             [](const MemoryFact &F) { return !F.At.isConstant(); });
   Tally["variables"] += !Kernel.Variables.empty();
   ++Tally["variants"];
 
@@ -194,8 +244,8 @@ int main(int Count, char **Arguments) {
     Check(createStringError("usage: differential CAPTURED.bc SEED ROUNDS"));
   auto File = Check(errorOrToExpected(MemoryBuffer::getFile(Arguments[1])));
   Random.seed(std::stoul(Arguments[2]));
-  std::string Payload = Check(
-      buildBitcodeImage(File->getBuffer(), {.SM = 80}, {.FpContract = "on"}));
+  std::string Payload =
+      Check(buildBitcodeImage(File->getBuffer(), {.SM = 80}, {}));
   BitcodeImage Image = Check(BitcodeImage::open(Payload));
   LLVMContext Context;
   CpuModule Generic(parse(File->getBuffer(), Context),

@@ -16,7 +16,7 @@ struct Base {
   __device__ virtual int get() { return 1; }
 };
 
-// CHECK: kernel a_none {"hash":"{{[0-9a-f]+}}","instructions"
+// CHECK: kernel a_none {"cells":{{.*}}],"hash":"{{[0-9a-f]+}}","instructions"
 KERNEL a_none() {
   printf("%p", malloc(Counter + Limit));
   asm volatile("{ .reg .b32 Table; mov.b32 Table, %tid.x; }");

@@ -3,7 +3,7 @@
 
 // RUN: %device-ir %s | %manifest | grep '^kernel' | FileCheck %s
 
-// CHECK: kernel a_barrier {{.*}}"mergeable":true,"params":[8],"written":[0]}
+// CHECK: kernel a_barrier {{.*}}"mergeable":true,{{.*}}"params":[8],"written":[0]}
 KERNEL a_barrier(int *Out) {
   if (threadIdx.x)
     *Out = 1;

@@ -6,7 +6,7 @@
 extern "C" __device__ float __nv_powf(float X, float Y) { return X * Y; }
 __device__ int quotient(int A, int B) { return A / B; }
 
-// CHECK-LABEL: kernel a_roles {"block":20,"grid":20,{{.*}}"loops":true
+// CHECK-LABEL: kernel a_roles {"block":20,{{.*}}"grid":20,{{.*}}"loops":true
 // CHECK-NEXT: {"kind":"pointer","size":8}
 // CHECK-NEXT: {"kind":"integer","param":1,"roles":["loop bound"],"size":4,"weight":100}
 // CHECK-NEXT: {"kind":"integer","param":2,"roles":["divisor"],"size":4,"weight":160}

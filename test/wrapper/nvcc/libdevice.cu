@@ -11,7 +11,7 @@ __global__ void hash(long *Out, int A, int B) { *Out = __mul24(A, B); }
 // CHECK-LABEL: .entry {{.*}}power
 // CHECK:       rcp.approx.ftz.f32 [[INVERSE:%r[0-9]+]],
 // CHECK:       mul.rn.f32 [[PRODUCT:%r[0-9]+]], {{.*}}[[INVERSE]]
-// CHECK:       sub.f32 {{.*}}, [[PRODUCT]];
+// CHECK:       sub.rn.f32 {{.*}}, [[PRODUCT]];
 __global__ void power(float *Out, float X, float Y) { *Out = powf(X, Y); }
 
 // CHECK-LABEL: .entry {{.*}}ticks

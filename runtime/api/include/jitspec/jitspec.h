@@ -229,10 +229,10 @@ typedef struct jitspec_launch {
 
 /* Gives JITSPEC_ERROR_WRONG_FACTS unless the kernel's facts hold. Call it
  * before you launch the CUfunction of a variant yourself, and launch with the
- * `grid` that it gives: a variant may do the work of several blocks in one. If
- * the contents of a __constant__ are a fact, this waits for the stream. If
- * "distinct" is one, each pointer counts as of the allocation that it points
- * into: give no pointer past an end, and no two mappings of the same memory. */
+ * `grid` that it gives: a variant may do the work of several blocks in one. For
+ * `jitspec compile --constant`, this waits for the stream. For its --distinct,
+ * each pointer counts as of the allocation that it points into: give none that
+ * is outside its array, and no two mappings of the same memory. */
 JITSPEC_API jitspec_status jitspec_kernel_check(jitspec_kernel *kernel,
                                                 const jitspec_launch *launch,
                                                 unsigned grid[3]);

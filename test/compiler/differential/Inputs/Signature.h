@@ -5,7 +5,7 @@
 
 /// Each thread owns this many words of every buffer, and touches no others.
 constexpr unsigned Slots = 4;
-constexpr unsigned MaxBlock = 16, MaxThreads = 1024;
+constexpr unsigned MaxBlock = 16, MaxThreads = 1024, TableSize = 24;
 
 struct Params {
   int Count;
@@ -14,6 +14,7 @@ struct Params {
   unsigned *Extra; ///< May be Out.
   int Dims[3];
   double Scale;
+  const int *Sizes; ///< Three, which no kernel writes.
 };
 
 /// In may be Out, and Maybe may be null.

@@ -1,0 +1,8 @@
+jitspec_library(jitspec-rounding
+  SOURCES
+    Approximations.cpp
+    Flushing.cpp
+    Fusion.cpp
+    MaybeConstant.cpp
+    RoundOnce.cpp
+  USES jitspec-embed)

@@ -1,0 +1,38 @@
+// A kernel that stays resident until others have ended leaves them only a part
+// of each multiprocessor. The program has seen to it that its own kernels fit
+// there, but a variant with larger blocks might never start.
+
+#ifndef JITSPEC_GPU_NEIGHBOURS_H
+#define JITSPEC_GPU_NEIGHBOURS_H
+
+#include "Launch.h"
+#include <atomic>
+
+namespace jitspec {
+
+/// What may run beside a launch in one context. Nothing is ever taken back, as
+/// a launch may still be queued when a later one starts.
+class Neighbours {
+public:
+  /// A kernel that may spin has been loaded, or one that is not known.
+  void noteSpinner() {
+    if (!HasSpinner.load(std::memory_order_relaxed))
+      HasSpinner = true;
+  }
+  void noteStream(CUstream Stream) {
+    if (Stream != CU_STREAM_LEGACY)
+      HasStreams = true;
+  }
+
+  bool maySpinBeside(const Launch &L) const {
+    return HasSpinner &&
+           (HasStreams || L.InGraph || L.Stream != CU_STREAM_LEGACY);
+  }
+
+private:
+  std::atomic<bool> HasSpinner = false, HasStreams = false;
+};
+
+} // namespace jitspec
+
+#endif
