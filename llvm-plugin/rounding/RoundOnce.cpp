@@ -8,6 +8,9 @@
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -66,8 +69,8 @@ static bool mayFuseLibraries(const Module &M) {
   });
 }
 
-/// What may be assumed of a value, or done to it, depends on what is known.
-static void dropLicences(Function &F) {
+/// What follows from "there are no NaNs" and the like depends on what is known.
+static void dropAssumptions(Function &F) {
   for (StringRef Name : {"unsafe-fp-math", "no-nans-fp-math", "no-infs-fp-math",
                          "no-signed-zeros-fp-math", "approx-func-fp-math"})
     F.removeFnAttr(Name);
@@ -77,14 +80,48 @@ static void dropLicences(Function &F) {
       Owner.removeParamAttr(I, Attribute::NoFPClass);
   };
   DropClasses(F);
+  FastMathFlags Choices;
+  Choices.setAllowContract();
+  Choices.setAllowReciprocal();
+  Choices.setApproxFunc();
   for (Instruction &I : instructions(F)) {
     if (auto *Call = dyn_cast<CallBase>(&I))
       DropClasses(*Call);
+    if (isa<FPMathOperator>(I))
+      I.copyFastMathFlags(I.getFastMathFlags() & Choices);
+  }
+}
+
+/// The choices that these allowed have been taken.
+static void dropLicences(Function &F) {
+  for (Instruction &I : instructions(F)) {
     if (!isa<FPMathOperator>(I))
       continue;
     FastMathFlags Kept;
     Kept.setApproxFunc(I.hasApproxFunc() && isApproximate(I));
     I.copyFastMathFlags(Kept);
+  }
+}
+
+/// The back end makes `min` of `a < b ? a : b` if it knows that b is no NaN.
+/// But `min` orders the two zeros, and may flush. It leaves integers alone.
+static void keepSelects(Function &F) {
+  using namespace PatternMatch;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    Value *A = nullptr, *B = nullptr;
+    if (!is_contained({SPF_FMINNUM, SPF_FMAXNUM},
+                      matchSelectPattern(&I, A, B).Flavor) ||
+        (!flushesDenormals(F) &&
+         (match(A, m_NonZeroFP()) || match(B, m_NonZeroFP()))))
+      continue;
+    IRBuilder<> Builder(&I);
+    Type *T = I.getType(),
+         *Raw = T->getWithNewType(Builder.getIntNTy(T->getScalarSizeInBits()));
+    Value *Chosen = Builder.CreateSelect(
+        I.getOperand(0), Builder.CreateBitCast(I.getOperand(1), Raw),
+        Builder.CreateBitCast(I.getOperand(2), Raw));
+    I.replaceAllUsesWith(Builder.CreateBitCast(Chosen, T));
+    I.eraseFromParent();
   }
 }
 
@@ -97,6 +134,7 @@ void roundOnce(Module &M) {
       if (FuseLibraries && isa<FPMathOperator>(I))
         I.setHasAllowContract(true);
 
+  for_each(M, dropAssumptions);
   inlineSmallFunctions(M);
   for (Function &F : M) {
     if (!F.isDeclaration()) {
@@ -116,6 +154,7 @@ void finishRounding(Module &M) {
   for (Function &F : M) {
     dropNeedlessFlushes(F);
     hideFromPtxas(F);
+    keepSelects(F);
   }
 }
 

@@ -21,9 +21,14 @@ Inliner::Inliner(SizeLimit Limit, bool ForCode)
   Analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   Analyses.registerPass([] { return TargetIRAnalysis(); });
   Analyses.registerPass([] { return TargetLibraryAnalysis(); });
+  // Code gets the optimizer's own order. Another one changes the shape of
+  // loops, and with it their unrolling and the size of stack frames.
+  if (ForCode)
+    CleanUp.addPass(SimplifyCFGPass());
   CleanUp.addPass(SROAPass(SROAOptions::ModifyCFG));
   CleanUp.addPass(EarlyCSEPass());
-  CleanUp.addPass(SimplifyCFGPass());
+  if (!ForCode)
+    CleanUp.addPass(SimplifyCFGPass());
 }
 
 void Inliner::inlineInto(Function &F) {
