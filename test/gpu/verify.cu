@@ -6,12 +6,12 @@
 // RUN: export JITSPEC_VERIFY=on JITSPEC_LOG=info JITSPEC_WAIT=1
 // RUN: rm -rf %t && mkdir -p %t/bin && cp %S/Inputs/wrong-ptxas.sh %t/bin/ptxas
 // RUN: for policy in always adaptive; do export JITSPEC_POLICY=$policy; \
-// RUN:   JITSPEC_CACHE_DIR=%t/right timeout 60 %programs/native/verify 2>%t.log; \
+// RUN:   JITSPEC_CACHE_DIR=%t/right-$policy timeout 60 %programs/native/verify 2>%t.log; \
 // RUN:   grep 'verified shift' %t.log && grep 'verified chain' %t.log && \
 // RUN:   grep 'total.* cannot be checked: it sums' %t.log && \
 // RUN:   grep 'scatter.* cannot be checked: where it writes' %t.log && \
 // RUN:   ! grep differs %t.log && \
-// RUN:   JITSPEC_CUDA_PATH=%t JITSPEC_CACHE_DIR=%t/wrong timeout 60 %programs/native/verify 2>%t.log && \
+// RUN:   JITSPEC_CUDA_PATH=%t JITSPEC_CACHE_DIR=%t/wrong-$policy timeout 60 %programs/native/verify 2>%t.log && \
 // RUN:   grep 'dropped the variant of shift.* with recipe .*arg2=40.* at address 0x.*, byte 2800 of argument 0' %t.log && \
 // RUN:   ! grep 'chose variant of shift' %t.log || { cat %t.log; exit 1; }; \
 // RUN: done
