@@ -1,5 +1,6 @@
 #include "KernelAttributes.h"
 #include "Arch.h"
+#include "DeviceModule.h"
 #include "Errors.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,6 +18,7 @@ using Sizes = SmallVector<uint64_t, 6>;
 
 struct Wishes {
   std::optional<Sizes> Cluster, Block, Registers;
+  StringRef Lambda;
 };
 } // namespace
 
@@ -56,6 +58,8 @@ static MapVector<Function *, Wishes> takeWishes(Module &M) {
       Found[F].Block = argumentsOf(Annotation);
     else if (Name == "jitspec.maxnreg")
       Found[F].Registers = argumentsOf(Annotation);
+    else if (Name.consume_front("jitspec.lambda "))
+      Found[F].Lambda = Name;
     else
       Others.push_back(&Annotation);
   }
@@ -108,6 +112,8 @@ static std::string dimensions(ArrayRef<uint64_t> Given) {
 }
 
 static void apply(Function &F, const Wishes &Asked) {
+  if (!Asked.Lambda.empty())
+    setLambdaPlace(F, Asked.Lambda);
   if (Asked.Registers)
     F.addFnAttr("nvvm.maxnreg", utostr(Asked.Registers->front()));
   if (Asked.Block) {

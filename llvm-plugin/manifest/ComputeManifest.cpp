@@ -158,10 +158,13 @@ Manifest computeManifest(std::unique_ptr<Module> M, Arch Target,
   ContentHasher Hasher(*M);
   ReferenceGraph Graph;
   HazardFinder Hazards;
+  DenseMap<const Function *, StringRef> Lambdas = lambdaPlaces(*M);
   for (Function &F : *M)
-    if (isKernel(F))
+    if (isKernel(F)) {
       Result.Kernels.push_back(
           describeReach(F, Result.Module, Hasher, Graph, Hazards));
+      Result.Kernels.back().Lambda = Lambdas.lookup(&F);
+    }
   std::ranges::sort(Result.Kernels, {}, &KernelInfo::Name);
 
   // Code that is supplied at run time can name any function.

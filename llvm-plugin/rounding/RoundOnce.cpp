@@ -6,10 +6,10 @@
 #include "Inliner.h"
 #include "Replaceable.h"
 #include "llvm/Analysis/InlineCost.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Operator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;

@@ -153,6 +153,26 @@ Error keepOnly(Module &M, ArrayRef<GlobalValue *> Roots) {
   return Error::success();
 }
 
+static constexpr StringLiteral LambdaList = "jitspec.lambdas";
+
+void setLambdaPlace(Function &Kernel, StringRef Place) {
+  LLVMContext &Context = Kernel.getContext();
+  Kernel.getParent()
+      ->getOrInsertNamedMetadata(LambdaList)
+      ->addOperand(MDNode::get(Context, {ValueAsMetadata::get(&Kernel),
+                                         MDString::get(Context, Place)}));
+}
+
+DenseMap<const Function *, StringRef> lambdaPlaces(const Module &M) {
+  DenseMap<const Function *, StringRef> Places;
+  if (const NamedMDNode *List = M.getNamedMetadata(LambdaList))
+    for (const MDNode *Entry : List->operands())
+      if (auto *F =
+              mdconst::dyn_extract_or_null<Function>(Entry->getOperand(0)))
+        Places[F] = cast<MDString>(Entry->getOperand(1))->getString();
+  return Places;
+}
+
 void internalizeFunctions(Module &M) {
   SmallPtrSet<GlobalValue *, 4> Named;
   Named.insert_range(namedInAssembly(M.getModuleInlineAsm(), M));

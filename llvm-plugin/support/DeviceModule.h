@@ -94,6 +94,12 @@ llvm::Expected<GlobalSet> loadReach(llvm::ArrayRef<llvm::GlobalValue *> Roots);
 llvm::Error keepOnly(llvm::Module &M,
                      llvm::ArrayRef<llvm::GlobalValue *> Roots);
 
+/// Where a kernel's lambda is written; see KernelInfo::Lambda. It is kept apart
+/// from the kernel, whose hash must not change when a line moves.
+void setLambdaPlace(llvm::Function &Kernel, llvm::StringRef Place);
+llvm::DenseMap<const llvm::Function *, llvm::StringRef>
+lambdaPlaces(const llvm::Module &M);
+
 /// Lets the optimizer assume that no other module calls a device function.
 void internalizeFunctions(llvm::Module &M);
 

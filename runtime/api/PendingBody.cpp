@@ -163,7 +163,7 @@ void PendingBody::compileKernels() const {
           Requests.size() < MaxKernelsAhead)
         Requests.emplace_back(Request).Kernel = K.Name;
     Orders.push_back(Order::place(services(), Image, std::move(Requests),
-                                  /*Background=*/false));
+                                  Order::Hurry::Awaited));
   }
   for (const std::shared_ptr<Order> &Placed : Orders)
     Placed->wait();

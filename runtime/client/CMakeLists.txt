@@ -1,5 +1,6 @@
 jitspec_library(jitspec-client
   SOURCES
+    Clerk.cpp
     Client.cpp
     Keeper.cpp
     Log.cpp

@@ -9,7 +9,7 @@ std::vector<WorkerReply> Client::run(Task What, StringRef Body,
                                      size_t Count) const {
   std::string Job = writeToolJob(
       {What, Body, {Store.writableFolder().root()}, Config.Assembler});
-  WorkerOutput Output = runWorker(Config, StartFolder, Job, Count);
+  WorkerOutput Output = runWorker(Config, Start, Job, Count);
 
   std::vector<WorkerReply> Replies;
   for (StringRef Rest = Output.Replies; Replies.size() < Count;) {

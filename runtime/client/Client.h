@@ -44,7 +44,7 @@ private:
   llvm::Expected<std::string> keep(llvm::Expected<Entry> Made) const;
 
   Settings Config;
-  std::string StartFolder = currentFolder();
+  Surroundings Start = Surroundings::current();
   Cache::WarningHandler Warn;
   Cache Store;
 };

@@ -4,6 +4,7 @@
 #include "WorkerMessages.h"
 #include "WorkerProcess.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
@@ -12,7 +13,11 @@ namespace jitspec {
 static constexpr unsigned MaxWorkers = 32;
 
 bool Order::isCongested(const Services &Support) {
-  return Support.RunningWorkers >= MaxWorkers;
+  // The program's own threads need processors too.
+  static const unsigned Half =
+      std::max(hardware_concurrency().compute_thread_count() / 2, 2U);
+  unsigned Limit = Support.Config.MaxCompiles;
+  return Support.RunningWorkers >= std::min(Limit ? Limit : Half, MaxWorkers);
 }
 
 static StringRef subject(const CompileRequest &R) {
@@ -72,42 +77,60 @@ void Order::lookUp(KeyInputs Inputs, Outcome &Result) const {
   }
 }
 
-std::shared_ptr<Order> Order::place(Services &S, const BitcodeImage &Image,
-                                    std::vector<CompileRequest> Requests,
-                                    bool Background) {
-  auto Self = std::make_shared<Order>(S, std::move(Requests));
-  WorkerJob Job{{}, Background, Image.payload()};
-  for (auto [Index, Request] : enumerate(Self->Requests)) {
-    Trace::Span Lookup(S.Timeline, "look up", subject(Request));
-    Outcome &O = Self->Outcomes.emplace_back();
+void Order::lookUpAll(const BitcodeImage &Image) {
+  for (auto [Index, Request, O] : enumerate(Requests, Outcomes)) {
+    Trace::Span Lookup(Support.Timeline, "look up", subject(Request));
     Expected<KeyInputs> Inputs = KeyInputs::of(Image, Request);
     if (!Inputs) {
       O.Failure = toString(Inputs.takeError());
       continue;
     }
-    Self->lookUp(std::move(*Inputs), O);
-    if (O.Code) {
-      Self->log(Index, /*Compiled=*/false);
-    } else {
-      Self->Misses.push_back(Index);
-      Job.Requests.push_back(Request);
-    }
+    lookUp(std::move(*Inputs), O);
+    if (O.Code)
+      log(Index, /*Compiled=*/false);
+    else
+      Misses.push_back(Index);
   }
+  const Settings &Config = Support.Config;
+  if (Misses.empty() || (Config.NoCompile && Config.Remote.empty())) {
+    --Support.RunningWorkers;
+    receive("", NotCached);
+  }
+}
 
-  if (Job.Requests.empty() || (S.Config.NoCompile && S.Config.Remote.empty())) {
-    Self->receive("", NotCached);
-    return Self;
-  }
-  ++S.RunningWorkers;
-  auto Compiling = std::make_shared<Trace::Span>(S.Timeline, "compile",
+void Order::start(const BitcodeImage &Image, bool Background) {
+  WorkerJob Job{{}, Background, Image.payload()};
+  for (size_t Index : Misses)
+    Job.Requests.push_back(Requests[Index]);
+  auto Compiling = std::make_shared<Trace::Span>(Support.Timeline, "compile",
                                                  subject(Job.Requests.front()));
-  startWorker(S.Config, S.StartFolder, writeJob(Job), Job.Requests.size(),
-              [Self, Compiling = std::move(Compiling)](
+  startWorker(Support.Config, Support.Start, writeJob(Job), Misses.size(),
+              [Self = shared_from_this(), Compiling = std::move(Compiling)](
                   const WorkerOutput &Output) mutable {
                 Compiling.reset();
                 --Self->Support.RunningWorkers;
                 Self->receive(Output.Replies, Output.Failure);
               });
+}
+
+std::shared_ptr<Order> Order::place(Services &S, const BitcodeImage &Image,
+                                    std::vector<CompileRequest> Requests,
+                                    Hurry How) {
+  auto Self = std::make_shared<Order>(S, std::move(Requests));
+  ++S.RunningWorkers;
+  if (How != Hurry::None)
+    Self->lookUpAll(Image);
+  if (Self->isDone())
+    return Self;
+  if (How == Hurry::Awaited)
+    Self->start(Image, /*Background=*/false);
+  else
+    S.Chores.post([Self, &Image, How] {
+      if (How == Hurry::None)
+        Self->lookUpAll(Image);
+      if (!Self->isDone())
+        Self->start(Image, /*Background=*/true);
+    });
   return Self;
 }
 

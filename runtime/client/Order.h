@@ -11,7 +11,7 @@ namespace jitspec {
 
 struct Services;
 
-class Order {
+class Order : public std::enable_shared_from_this<Order> {
 public:
   struct Outcome {
     std::optional<CompiledCode> Code;
@@ -19,17 +19,25 @@ public:
     std::string Key;
   };
 
-  /// \p Support must outlive the worker, but \p Image only the call.
+  enum class Hurry : uint8_t {
+    Awaited,
+    IfCached, ///< What the cache has is wanted at once, and the rest later.
+    None,
+  };
+
+  /// \p Support must outlive the worker. \p Image must outlive the call, and
+  /// unless it is awaited, the clerk's chores.
   static std::shared_ptr<Order> place(Services &Support,
                                       const BitcodeImage &Image,
                                       std::vector<CompileRequest> Requests,
-                                      bool Background);
+                                      Hurry How);
 
   /// Whether so many workers run that background work should wait.
   static bool isCongested(const Services &Support);
 
   Order(Services &Support, std::vector<CompileRequest> Requests)
-      : Support(Support), Requests(std::move(Requests)) {}
+      : Support(Support), Requests(std::move(Requests)),
+        Outcomes(this->Requests.size()) {}
 
   const CompileRequest &request(size_t Index) const { return Requests[Index]; }
   bool isDone() const { return Done.load(std::memory_order_acquire); }
@@ -42,6 +50,8 @@ public:
 
 private:
   void lookUp(KeyInputs Inputs, Outcome &Result) const;
+  void lookUpAll(const BitcodeImage &Image);
+  void start(const BitcodeImage &Image, bool Background);
   void receive(llvm::StringRef Replies, const std::string &Failure);
   void log(size_t Index, bool Compiled) const;
 

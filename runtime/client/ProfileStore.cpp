@@ -15,22 +15,40 @@ ProfileStore::ProfileStore(Services &Support, const BitcodeImage &Image,
                            const std::string &Device)
     : Support(Support),
       Saved{Generic.Kernel, cantFail(KeyInputs::of(Image, Generic)).key(),
-            Device, Generic.GPU} {
-  if (std::optional<Profile> Stored =
-          parse(Support.Store.readProfile(Saved.key())))
+            Device, Generic.GPU},
+      Key(Saved.key()), KeyPrefix(Saved.keyPrefix()) {
+  if (std::optional<Profile> Stored = parse(Support.Store.readProfile(Key)))
     Saved = std::move(*Stored);
 }
 
 void ProfileStore::save(const Profile &Now) {
   Trace::Span Saving(Support.Timeline, "save profile", Now.Kernel);
   Error E = Support.Store.updateProfile(
-      Now.key(), [&](const std::optional<std::string> &Text) {
+      Key, [&](const std::optional<std::string> &Text) {
         return writeProfile(
             mergeProfiles(parse(Text).value_or(Saved), Saved, Now));
       });
   if (E)
     Support.Messages.info("cannot save a profile: " + toString(std::move(E)));
   Saved = Now;
+}
+
+void ProfileStore::saveLater(Profile Now) {
+  Support.Chores.post(
+      [Self = shared_from_this(), Now = std::move(Now)] { Self->save(Now); });
+}
+
+std::vector<Profile> ProfileStore::relatives() const {
+  constexpr size_t Most = 4;
+  std::vector<Profile> Found;
+  for (const CacheFolder &Folder : Support.Store.folders())
+    for (const RecordName &Name : Folder.names(KeyPrefix))
+      if (Name.Kind == RecordKind::Profile && Name.Key != Key &&
+          Found.size() < Most)
+        if (std::optional<Profile> P =
+                parse(Support.Store.readProfile(Name.Key)))
+          Found.push_back(std::move(*P));
+  return Found;
 }
 
 } // namespace jitspec

@@ -10,19 +10,25 @@ namespace jitspec {
 
 struct Services;
 
-class ProfileStore {
+class ProfileStore : public std::enable_shared_from_this<ProfileStore> {
 public:
   /// Reads the stored profile of the kernel that \p Generic asks for.
   ProfileStore(Services &Support, const BitcodeImage &Image,
                const CompileRequest &Generic, const std::string &Device);
 
-  /// As last read or saved.
+  /// As it was read. Not to be called after a save.
   const Profile &saved() const { return Saved; }
+  /// The clerk must have no save of this store left to do.
   void save(const Profile &Now);
+  /// Leaves it to the clerk.
+  void saveLater(Profile Now);
+  /// The kernel's profiles for other GPUs, and for other builds.
+  std::vector<Profile> relatives() const;
 
 private:
   Services &Support;
   Profile Saved;
+  const std::string Key, KeyPrefix;
 };
 
 } // namespace jitspec

@@ -1,5 +1,4 @@
 #include "Services.h"
-#include "WorkerProcess.h"
 
 namespace jitspec {
 
@@ -22,10 +21,21 @@ static std::string inFolder(const std::string &Folder,
                                                           : Folder + "/" + Path;
 }
 
-Services::Services()
-    : Config(readSettings(Messages)), StartFolder(currentFolder()),
-      Timeline(inFolder(StartFolder, Config.TraceFile)),
+static std::optional<double> shareOf(const Settings &Config) {
+  constexpr double DefaultPercent = 1;
+  if (!learns(Config.Mode))
+    return std::nullopt;
+  // Whoever waits for compiles has given up the wall clock.
+  double Percent =
+      Config.Budget.Percent.value_or(Config.Wait ? INFINITY : DefaultPercent);
+  return std::isinf(Percent) ? std::nullopt : std::optional(Percent / 100);
+}
+
+Services::Services(double Began)
+    : Config(readSettings(Messages)),
+      Timeline(inFolder(Start.Folder, Config.TraceFile)),
       Store(Config,
-            [this](const std::string &Problem) { Messages.warn(Problem); }) {}
+            [this](const std::string &Problem) { Messages.warn(Problem); }),
+      Books(shareOf(Config), Began) {}
 
 } // namespace jitspec

@@ -1,25 +1,30 @@
-// What the runtime has in common with no GPU in view: settings, log, trace and
-// cache. It is handed to each part that needs it.
+// What the runtime has in common with no GPU in view: settings, log, trace,
+// cache and ledger. It is handed to each part that needs it.
 
 #ifndef JITSPEC_CLIENT_SERVICES_H
 #define JITSPEC_CLIENT_SERVICES_H
 
 #include "Cache.h"
+#include "Clerk.h"
+#include "Ledger.h"
 #include "Log.h"
 #include "Trace.h"
+#include "WorkerProcess.h"
 #include <atomic>
 
 namespace jitspec {
 
 struct Services {
-  /// Reads the settings from the environment.
-  Services();
+  /// Reads the settings from the environment. The run began at \p Began.
+  explicit Services(double Began = steadyNow());
 
   Log Messages;
   Settings Config;
-  std::string StartFolder; ///< Where the settings were read.
+  Surroundings Start = Surroundings::current();
   Trace Timeline;
   Cache Store;
+  Ledger Books;
+  Clerk Chores;
   std::atomic<unsigned> RunningWorkers = 0;
 };
 

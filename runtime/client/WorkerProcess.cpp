@@ -1,4 +1,5 @@
 #include "WorkerProcess.h"
+#include "Clerk.h"
 #include "FileIO.h"
 #include "InstallPrefix.h"
 #include "Keeper.h"
@@ -6,7 +7,6 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
-#include <csignal>
 #include <future>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -59,32 +59,6 @@ std::string readAll(int FD) {
   return Bytes;
 }
 
-void *supervise(void *Argument) {
-  std::unique_ptr<std::shared_ptr<Spawn>> Owner(
-      static_cast<std::shared_ptr<Spawn> *>(Argument));
-  Spawn &S = **Owner;
-  S.run();
-  S.Done({readAll(S.Output), explain(S)});
-  return nullptr;
-}
-
-/// Returns an errno value.
-int startSupervisor(const std::shared_ptr<Spawn> &S) {
-  // The thread, and so the keeper, must never get the program's signals.
-  sigset_t All, Before;
-  sigfillset(&All);
-  pthread_sigmask(SIG_SETMASK, &All, &Before);
-  auto *Argument = new std::shared_ptr<Spawn>(S);
-  pthread_t Thread;
-  int Error = pthread_create(&Thread, nullptr, supervise, Argument);
-  pthread_sigmask(SIG_SETMASK, &Before, nullptr);
-  if (Error)
-    delete Argument;
-  else
-    pthread_detach(Thread);
-  return Error;
-}
-
 } // namespace
 
 std::string workerPath(const Settings &Config) {
@@ -93,29 +67,32 @@ std::string workerPath(const Settings &Config) {
              : Config.Worker;
 }
 
-std::string currentFolder() {
-  SmallString<256> Folder;
-  return sys::fs::current_path(Folder) ? "" : std::string(Folder);
+Surroundings Surroundings::current() {
+  Surroundings Here;
+  if (SmallString<256> Folder; !sys::fs::current_path(Folder))
+    Here.Folder = Folder.str();
+  // What is preloaded is meant for the program: a profiler, say.
+  for (char **Entry = environ; Entry && *Entry; ++Entry)
+    if (!StringRef(*Entry).starts_with("LD_PRELOAD="))
+      Here.Variables.emplace_back(*Entry);
+  return Here;
 }
 
-void startWorker(const Settings &Config, const std::string &Folder,
+void startWorker(const Settings &Config, const Surroundings &Start,
                  StringRef Job, size_t Compiles,
                  std::function<void(WorkerOutput)> Done) {
   scope_exit RestoreErrno([Before = errno] { errno = Before; });
   auto S = std::make_shared<Spawn>();
   S->File = workerPath(Config);
   S->Path = S->Words[0] = S->File.data();
-  S->Directory = Folder;
+  S->Directory = Start.Folder;
   S->Folder = S->Directory.c_str();
   S->Arguments = S->Words.data();
   // A little longer than the worker's own limit, at which it cleans up.
   if (Config.CompileTimeout)
     S->Seconds = static_cast<long>(Config.CompileTimeout * Compiles + 1);
   S->Done = std::move(Done);
-  // What is preloaded is meant for the program: a profiler, say.
-  for (char **Entry = environ; Entry && *Entry; ++Entry)
-    if (!StringRef(*Entry).starts_with("LD_PRELOAD="))
-      S->Variables.emplace_back(*Entry);
+  S->Variables = Start.Variables;
   for (std::string &Entry : S->Variables)
     S->VariablePointers.push_back(Entry.data());
   S->VariablePointers.push_back(nullptr);
@@ -125,18 +102,23 @@ void startWorker(const Settings &Config, const std::string &Folder,
   S->Output = memfd_create("jitspec-replies", MFD_CLOEXEC);
   bool Ready = S->Input >= 0 && S->Output >= 0 && writeFully(S->Input, Job) &&
                lseek(S->Input, 0, SEEK_SET) == 0;
-  if (int Error = Ready ? startSupervisor(S) : errno; Error || !Ready) {
+  auto Supervise = [S] {
+    S->run();
+    S->Done({readAll(S->Output), explain(*S)});
+  };
+  if (int Error = Ready ? startQuietThread(Supervise) : errno;
+      Error || !Ready) {
     S->StartError = Error ? Error : EIO;
     return S->Done({"", explain(*S)});
   }
   S->awaitStart();
 }
 
-WorkerOutput runWorker(const Settings &Config, const std::string &Folder,
+WorkerOutput runWorker(const Settings &Config, const Surroundings &Start,
                        StringRef Job, size_t Compiles) {
   auto Result = std::make_shared<std::promise<WorkerOutput>>();
   std::future<WorkerOutput> Future = Result->get_future();
-  startWorker(Config, Folder, Job, Compiles, [Result](WorkerOutput Output) {
+  startWorker(Config, Start, Job, Compiles, [Result](WorkerOutput Output) {
     Result->set_value(std::move(Output));
   });
   return Future.get();

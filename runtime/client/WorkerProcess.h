@@ -14,21 +14,24 @@ struct WorkerOutput {
   std::string Failure; ///< Why it did not start or end well; else empty.
 };
 
-/// The folder in which the process is now, or nothing.
-std::string currentFolder();
+/// The folder and the environment in which the settings were read. A worker
+/// starts in them, whatever the program has changed since.
+struct Surroundings {
+  std::string Folder; ///< Empty if it is not known.
+  std::vector<std::string> Variables;
 
-/// The worker starts in \p Folder, where \p Config was read, so that relative
-/// paths in the settings keep their meaning when the program changes its
-/// directory. Returns once the worker runs, so the program may exit at any time
-/// after.
+  static Surroundings current();
+};
+
+/// Returns once the worker runs, so the program may exit at any time after.
 /// \p Done is called exactly once, usually on another thread. The job may take
 /// \p Compiles times the compile timeout.
-void startWorker(const Settings &Config, const std::string &Folder,
+void startWorker(const Settings &Config, const Surroundings &Start,
                  llvm::StringRef Job, size_t Compiles,
                  std::function<void(WorkerOutput)> Done);
 
 /// The same, and waits for its end.
-WorkerOutput runWorker(const Settings &Config, const std::string &Folder,
+WorkerOutput runWorker(const Settings &Config, const Surroundings &Start,
                        llvm::StringRef Job, size_t Compiles);
 
 /// Where the worker is expected.

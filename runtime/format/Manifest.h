@@ -138,6 +138,8 @@ struct KernelInfo {
   /// The function pointers, as indices into Fields, that it calls but never
   /// stores. Empty unless a Callee for each leaves the kernel with no hazard.
   std::vector<uint32_t> CalledPointers;
+  /// Where the lambda that it runs is written, such as "main at app.cu:12".
+  std::string Lambda;
 
   /// The index of the field at that place.
   std::optional<uint32_t> findField(uint32_t Param, uint32_t Offset) const;
@@ -276,6 +278,7 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("threads", K.DeclaredThreads);
   Map("replaceables", K.Replaceables);
   Map("called", K.CalledPointers);
+  Map("lambda", K.Lambda);
 }
 
 template <class IO> void mapRecord(IO &Map, ReplaceableInfo &R) {

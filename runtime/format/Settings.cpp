@@ -1,6 +1,7 @@
 #include "Settings.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include <cmath>
 #include <cstdlib>
 
 using namespace llvm;
@@ -9,7 +10,7 @@ namespace jitspec {
 
 ArrayRef<StringLiteral> enumNames(Policy) {
   static constexpr StringLiteral Names[] = {"off", "mismatch", "adaptive",
-                                            "always"};
+                                            "always", "frozen"};
   return Names;
 }
 
@@ -53,6 +54,30 @@ bool parse(StringRef Text, unsigned &Result) {
   return !Text.trim().getAsInteger(10, Result);
 }
 
+/// Not strtod, which follows the program's locale.
+std::optional<long double> parseDecimal(StringRef Number) {
+  auto [Whole, Fraction] = Number.split('.');
+  uint64_t Digits = 0;
+  if (StringRef((Whole + Fraction).str()).getAsInteger(10, Digits))
+    return std::nullopt;
+  return Digits / std::pow(10.0L, Fraction.size());
+}
+
+bool parse(StringRef Text, TimeBudget &Result) {
+  Text = Text.trim();
+  if (Text.equals_insensitive("unlimited")) {
+    Result.Percent = INFINITY;
+    return true;
+  }
+  Text.consume_back("%");
+  // Elsewhere 0 means no limit, and here it could mean the opposite.
+  long double Percent = parseDecimal(Text.rtrim()).value_or(0);
+  if (Percent <= 0 || Percent > 100)
+    return false;
+  Result.Percent = static_cast<double>(Percent);
+  return true;
+}
+
 bool parse(StringRef Text, ByteCount &Result) {
   Text = Text.trim();
   StringRef Number =
@@ -62,16 +87,10 @@ bool parse(StringRef Text, ByteCount &Result) {
   if (!Unit.consume_back("ib"))
     Unit.consume_back("b");
   size_t Power = Unit.empty() ? 0 : StringRef("kmgt").find(Unit) + 1;
-  // Not strtod, which follows the program's locale.
-  auto [Whole, Fraction] = Number.split('.');
-  uint64_t Digits = 0;
-  if (Unit.size() > 1 || (!Unit.empty() && Power == 0) ||
-      StringRef((Whole + Fraction).str()).getAsInteger(10, Digits))
+  std::optional<long double> Count = parseDecimal(Number);
+  if (Unit.size() > 1 || (!Unit.empty() && Power == 0) || !Count)
     return false;
-  long double Bytes = Digits;
-  Bytes *= uint64_t(1) << 10 * Power;
-  for (size_t I = 0; I < Fraction.size(); ++I)
-    Bytes /= 10;
+  long double Bytes = *Count * (uint64_t(1) << 10 * Power);
   if (Bytes >= 0x1p63L)
     return false;
   Result.Bytes = static_cast<uint64_t>(Bytes);
@@ -96,6 +115,8 @@ template <class T> std::string validValues() {
     return "NUMBER";
   else if constexpr (std::is_same_v<T, ByteCount>)
     return "NUMBER[K|M|G|T]";
+  else if constexpr (std::is_same_v<T, TimeBudget>)
+    return "PERCENT|unlimited";
   else if constexpr (std::is_same_v<T, std::optional<Recipe>>)
     return "WORD[+WORD]...";
   else
@@ -112,6 +133,10 @@ void read(const char *Name, T &Member, StringRef Default,
   std::string Setting = std::string(Name) + "=" + Text;
   if constexpr (std::is_same_v<T, std::optional<Recipe>>)
     Warn(Setting + " is ignored: " + toString(Recipe::parse(Text).takeError()));
+  else if constexpr (std::is_same_v<T, TimeBudget>)
+    Warn(Setting + " is ignored: give a percentage above 0 and up to 100, such "
+                   "as 0.5, or `unlimited`; to spend nothing, set "
+                   "JITSPEC_POLICY=frozen");
   else
     Warn(Setting + " is not one of " + validValues<T>() + "; using " +
          Default.str());

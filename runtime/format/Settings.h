@@ -12,8 +12,13 @@
 
 namespace jitspec {
 
-enum class Policy : uint8_t { Off, Mismatch, Adaptive, Always };
+enum class Policy : uint8_t { Off, Mismatch, Adaptive, Always, Frozen };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(Policy);
+
+/// Whether it times kernels and writes profiles.
+inline bool learns(Policy Mode) {
+  return Mode == Policy::Mismatch || Mode == Policy::Adaptive;
+}
 
 enum class LogLevel : uint8_t { Off, Warning, Info };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(LogLevel);
@@ -24,6 +29,11 @@ llvm::ArrayRef<llvm::StringLiteral> enumNames(AssemblerChoice);
 /// Written as a number with an optional K, M, G or T, each a factor of 1024.
 struct ByteCount {
   uint64_t Bytes = 0;
+};
+
+/// Written as a number above 0 with an optional %, or as `unlimited`.
+struct TimeBudget {
+  std::optional<double> Percent; ///< Infinite if unlimited; none if not set.
 };
 
 std::optional<uint64_t> parseByteCount(llvm::StringRef Text);

@@ -1,5 +1,6 @@
 jitspec_library(jitspec-gpu
   SOURCES
+    Brake.cpp
     CellReader.cpp
     Driver.cpp
     LoadGate.cpp

@@ -42,6 +42,7 @@ public:
   /// the whole context.
   bool whileIdle(CUstream Current, llvm::function_ref<void()> Load,
                  bool Drained = false);
+  uint64_t takeMarkerCount() { return Streams.takeMarkerCount(); }
 
 private:
   bool hasNoUnseenWork();

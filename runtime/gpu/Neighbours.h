@@ -24,13 +24,17 @@ public:
       HasStreams = true;
   }
 
+  /// A stream has been given something to wait for that is no kernel.
+  void noteHostWork() { HasHostWork = true; }
+
+  bool mayWaitForHost() const { return HasSpinner || HasHostWork; }
   bool maySpinBeside(const Launch &L) const {
     return HasSpinner &&
            (HasStreams || L.InGraph || L.Stream != CU_STREAM_LEGACY);
   }
 
 private:
-  std::atomic<bool> HasSpinner = false, HasStreams = false;
+  std::atomic<bool> HasSpinner = false, HasStreams = false, HasHostWork = false;
 };
 
 } // namespace jitspec

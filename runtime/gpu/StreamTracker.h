@@ -1,4 +1,4 @@
-// The ledger of the work that we saw put on each stream, and of how much of it
+// The record of the work that we saw put on each stream, and of how much of it
 // is done.
 //
 // A stream is touched only during a call that names it: at any other time it
@@ -8,10 +8,11 @@
 #define JITSPEC_GPU_STREAMTRACKER_H
 
 #include "Driver.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
 #include <atomic>
 #include <memory>
 #include <mutex>
-
 #include <vector>
 
 namespace jitspec {
@@ -21,13 +22,20 @@ uint64_t threadSerial();
 
 /// The work that one thread has put on one stream, counted in calls.
 struct alignas(64) StreamRecord : std::enable_shared_from_this<StreamRecord> {
-  explicit StreamRecord(CUstream Stream) : Stream(Stream) {}
+  StreamRecord(CUstream Stream, uint64_t Number)
+      : Stream(Stream), Number(Number) {}
+
+  /// The first \p Count calls are done.
+  void finish(uint64_t Count);
 
   std::atomic<CUstream> Stream; ///< Null once destroyed.
+  const uint64_t Number;        ///< Of records made before it.
   const uint64_t Thread = threadSerial();
   std::atomic<uint64_t> Begun = 0, Queued = 0, Finished = 0;
   std::atomic<CUevent> Marker = nullptr;
   std::atomic<uint64_t> Marked = 0; ///< How much was queued before the marker.
+  std::atomic<bool> Shared = false; ///< Another record is for the same stream.
+  uint64_t BrakeAt = 0;             ///< For the Brake, in the record's thread.
 };
 
 /// Null and the other default streams, as the driver names them.
@@ -62,7 +70,7 @@ class StreamTracker {
 public:
   /// How far some streams had got at one moment.
   using Snapshot =
-      std::vector<std::pair<std::shared_ptr<StreamRecord>, uint64_t>>;
+      llvm::SmallVector<std::pair<std::shared_ptr<StreamRecord>, uint64_t>, 2>;
 
   std::shared_ptr<StreamRecord> add(CUstream Stream);
   /// The call that StreamRecord::Begun counts as \p Number has returned.
@@ -79,12 +87,24 @@ public:
   /// Whether all work is done. \p Current is a stream that the caller may touch
   /// and that is not capturing, or null.
   bool isIdle(CUstream Current);
+  bool isOnlyBusyOne(const StreamRecord &Record);
+
+  /// How many markers were recorded since the last call.
+  uint64_t takeMarkerCount() { return MarkersMade.exchange(0); }
 
 private:
-  std::atomic<bool> WantsMarkers = false;
+  void purge();
+  void forgetName(StreamRecord &Record);
+
+  std::atomic<bool> Asked = false; ///< Whether some work is done.
+  std::atomic<int64_t> MarkersWanted = 0;
+  std::atomic<uint64_t> MarkersMade = 0;
   std::mutex Mutex;
   std::vector<std::shared_ptr<StreamRecord>> Records;
-  size_t PurgeAt = 16;
+  llvm::DenseMap<CUstream, llvm::SmallVector<StreamRecord *, 1>> Named;
+  /// Stands for the destroyed streams whose last work has no marker.
+  std::shared_ptr<StreamRecord> Untraceable;
+  size_t Added = 0, PurgeAt = 16;
 };
 
 } // namespace jitspec

@@ -50,15 +50,16 @@ bool TimedGraph::surround(Node &N) {
 
 std::unique_ptr<TimedGraph> TimedGraph::make(CUgraph Graph,
                                              ArrayRef<CUgraphNode> Kernels,
-                                             uint64_t Flags, Stopwatch Spare) {
+                                             uint64_t Flags,
+                                             std::optional<Stopwatch> Spare) {
   const Driver &D = driver();
   auto Twin = std::make_unique<TimedGraph>();
-  Twin->Spare = Spare;
+  Twin->Spare = Spare.value_or(Stopwatch());
   bool Good = ok(D.GraphClone(&Twin->Graph, Graph));
   for (CUgraphNode Kernel : Kernels) {
     Node &N = Twin->Nodes.emplace_back();
     Good = Good && ok(D.GraphNodeFindInClone(&N.Kernel, Kernel, Twin->Graph)) &&
-           Twin->surround(N);
+           (!Spare || Twin->surround(N));
   }
   if (Good && ok(D.GraphInstantiate(&Twin->Exec, Twin->Graph, Flags)))
     return Twin;
@@ -73,17 +74,16 @@ void TimedGraph::destroy() {
     driver().GraphDestroy(std::exchange(Graph, nullptr));
 }
 
-bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid,
-                     std::optional<Stopwatch> Watch) {
+bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid) {
+  CUgraphNode Kernel = Nodes[Index].Kernel;
+  auto Params = retarget(Kernel, Function, Grid);
+  return Params &&
+         ok(driver().GraphExecKernelNodeSetParams(Exec, Kernel, &*Params));
+}
+
+bool TimedGraph::time(size_t Index, std::optional<Stopwatch> Watch) {
   const Driver &D = driver();
   Node &N = Nodes[Index];
-  if (N.Function != Function) {
-    auto Params = retarget(N.Kernel, Function, Grid);
-    if (!Params ||
-        !ok(D.GraphExecKernelNodeSetParams(Exec, N.Kernel, &*Params)))
-      return false;
-    N.Function = Function;
-  }
   Stopwatch Events = Watch.value_or(Spare);
   return std::exchange(N.Timing, Events.Stop) == Events.Stop ||
          (ok(D.GraphExecEventRecordNodeSetEvent(Exec, N.Start, Events.Start)) &&

@@ -1,5 +1,6 @@
-// A twin of a graph with a pair of events around some of its kernels. Launched
-// in the graph's place, it does the same work and tells how long each took.
+// A twin of a graph, in which some kernels can be exchanged. Launched in the
+// graph's place, it does the same work. It may have a pair of events around
+// each of those kernels, to tell roughly how long they take.
 
 #ifndef JITSPEC_GPU_TIMEDGRAPH_H
 #define JITSPEC_GPU_TIMEDGRAPH_H
@@ -12,22 +13,24 @@ namespace jitspec {
 
 class TimedGraph {
 public:
-  /// Null if that cannot be done. \p Spare is recorded where nothing is timed.
+  /// Null if that cannot be done. It has events if there is a \p Spare, which
+  /// is recorded where nothing is timed.
   static std::unique_ptr<TimedGraph> make(CUgraph Graph,
                                           llvm::ArrayRef<CUgraphNode> Kernels,
-                                          uint64_t Flags, Stopwatch Spare);
+                                          uint64_t Flags,
+                                          std::optional<Stopwatch> Spare);
   /// Its context must be current. Launches that are queued still run.
   void destroy();
 
-  /// Sets what the next launch runs for Kernels[Index], and what times it.
-  bool set(size_t Index, CUfunction Function, Extent Grid,
-           std::optional<Stopwatch> Watch);
+  /// Sets what the next launch runs for Kernels[Index].
+  bool set(size_t Index, CUfunction Function, Extent Grid);
+  /// Sets what times it, in a twin with events.
+  bool time(size_t Index, std::optional<Stopwatch> Watch);
   bool launch(CUstream Stream);
 
 private:
   struct Node {
     CUgraphNode Kernel = nullptr, Start = nullptr, Stop = nullptr;
-    CUfunction Function = nullptr;
     CUevent Timing = nullptr;
   };
   bool surround(Node &N);

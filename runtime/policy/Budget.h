@@ -4,15 +4,23 @@
 #ifndef JITSPEC_POLICY_BUDGET_H
 #define JITSPEC_POLICY_BUDGET_H
 
-#include "Profile.h"
+#include "Stake.h"
 #include "Watcher.h"
 
 namespace jitspec {
 
 class Budget {
 public:
+  // Times are in microseconds.
+  static constexpr double HotTime = 1'000;
+  /// Below this, events show more of the launch than of the kernel.
+  static constexpr double ShortestTime = 10;
+
   /// \p Last: no launch will follow, so there is nothing to wait for.
-  static bool isEarned(const Profile &Known, const Watcher &Watched, bool Last);
+  static bool isEarned(const Profile &Known, const Watcher &Watched,
+                       const Stake &Kernel, bool Last);
+  /// Whether a gain on launches of \p Time could show in the program's.
+  static bool isWorthRacing(double Time, const Stake &Kernel);
 
   /// How many more shapes may each be for values of their own.
   size_t roomToSplit() const;

@@ -1,12 +1,15 @@
 jitspec_library(jitspec-policy
   SOURCES
     Budget.cpp
+    Contest.cpp
     FactChooser.cpp
+    Heat.cpp
+    Ledger.cpp
+    Lookout.cpp
     Profile.cpp
     ProfileUpgrade.cpp
     Race.cpp
     Reasons.cpp
-    Search.cpp
     SearchSpace.cpp
     Tuner.cpp
     Watcher.cpp

@@ -8,22 +8,30 @@ using namespace llvm;
 namespace jitspec {
 
 static constexpr size_t MaxStoredShapes = 24;
+/// A kernel with less of the kernels' time is not worth another run.
+static constexpr double SmallestShare = 0.005;
 
 template <class IO> static void mapRecord(IO &Map, Trial &T) {
   Map("recipe", T.Recipe);
   Map("times", T.Times);
   Map("dropped", T.Dropped);
+  Map("charged", T.Charged);
 }
 
 template <class IO> static void mapRecord(IO &Map, Shape &S) {
   Map("facts", S.Assumed);
   Map("trials", S.Trials);
   Map("winner", S.Winner);
+  Map("leader", S.Leader);
+  Map("heats", S.Heats);
   Map("typical", S.Typical);
+  Map("gpu_time", S.GpuTime);
+  Map("launches", S.Launches);
   Map("last_run", S.LastRun);
   Map("used", S.Used);
   Map("charged", S.Charged);
   Map("rare", S.Rare);
+  Map("led", S.Led);
 }
 
 template <class IO> static void mapRecord(IO &Map, Profile &P) {
@@ -39,6 +47,10 @@ template <class IO> static void mapRecord(IO &Map, Profile &P) {
   Map("compile_time", P.CompileTime);
   Map("shapes", P.Shapes);
   Map("declined", P.Declined);
+  Map("lambda", P.Lambda);
+  Map("last_run", P.LastRun);
+  Map("last_work", P.LastWork);
+  Map("last_saved", P.LastSaved);
 }
 
 namespace {
@@ -61,11 +73,27 @@ std::vector<uint32_t> Shape::neededTrials() const {
   return Needed;
 }
 
-std::string Profile::key() const { return contentHash(GenericKey + Device); }
+std::string Profile::keyPrefix() const {
+  return contentHash(Kernel).substr(0, 12);
+}
+
+std::string Profile::key() const {
+  std::string Prefix = keyPrefix();
+  return Prefix + contentHash(GenericKey + Device).substr(Prefix.size());
+}
+
+std::optional<double> Profile::share() const {
+  if (LastRun.Work <= 0)
+    return std::nullopt;
+  return std::min(LastWork / LastRun.Work, 1.0);
+}
+
+bool Profile::isUndecided(const Shape &S) const {
+  return !S.Winner && S.LastRun >= Runs && share().value_or(1) >= SmallestShare;
+}
 
 bool Profile::isUndecided() const {
-  return any_of(Shapes,
-                [&](const Shape &S) { return !S.Winner && S.LastRun >= Runs; });
+  return any_of(Shapes, [&](const Shape &S) { return isUndecided(S); });
 }
 
 std::vector<CompileRequest> Profile::variantRequests() const {
@@ -94,7 +122,7 @@ Expected<Profile> readProfile(StringRef Text) {
   if (Stored->Version == 0 || Stored->Version > ProfileVersion)
     return makeError("profile has unknown version " + Twine(Stored->Version));
   for (const Shape &S : Stored->Contents.Shapes) {
-    if (S.Winner.value_or(0) >= S.Trials.size())
+    if (std::max(S.best(), S.Leader) >= S.Trials.size())
       return makeError("damaged profile: a winner is not among its trials");
     if (any_of(drop_begin(S.Trials), [](const Trial &T) { return !T.Recipe; }))
       return makeError("damaged profile: a variant has no recipe");
@@ -107,7 +135,7 @@ static auto progress(const Shape &S) {
   size_t Samples = 0;
   for (const Trial &T : S.Trials)
     Samples += T.Times.size() + T.Dropped.has_value();
-  return std::pair(S.Winner.has_value(), Samples);
+  return std::tuple(S.Winner.has_value(), S.Heats, Samples);
 }
 
 template <class Shapes> static auto *findShape(Shapes &All, const Shape &Like) {
@@ -135,6 +163,8 @@ Profile mergeProfiles(Profile Stored, const Profile &Start,
       if (progress(Theirs) > progress(*Ours)) {
         Ours->Trials = std::move(Theirs.Trials);
         Ours->Winner = Theirs.Winner;
+        Ours->Leader = Theirs.Leader;
+        Ours->Heats = Theirs.Heats;
       }
       Ours->Used |= Theirs.Used;
       Ours->LastRun = std::max(Ours->LastRun, Theirs.LastRun);

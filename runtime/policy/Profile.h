@@ -4,6 +4,7 @@
 #ifndef JITSPEC_POLICY_PROFILE_H
 #define JITSPEC_POLICY_PROFILE_H
 
+#include "Account.h"
 #include "Reasons.h"
 #include "Request.h"
 
@@ -14,6 +15,7 @@ struct Trial {
   std::optional<jitspec::Recipe> Recipe; ///< None for the generic kernel.
   std::vector<double> Times;
   std::optional<Drop> Dropped; ///< Why it left the race before the end.
+  bool Charged = false;        ///< Its compile time has been counted.
 };
 
 /// The launches for which one set of facts holds.
@@ -21,13 +23,19 @@ struct Shape {
   Facts Assumed;
   std::vector<Trial> Trials;      ///< The generic kernel comes first.
   std::optional<uint32_t> Winner; ///< An index into Trials, once decided.
-  double Typical = 0;   ///< The time of a launch when it was proposed.
-  uint64_t LastRun = 0; ///< The last run that proposed or used it.
-  bool Used = false;    ///< A launch has matched it since.
+  uint32_t Leader = 0;            ///< The winner of the last heat.
+  uint32_t Heats = 0;             ///< How many have been decided.
+  double Typical = 0;    ///< The time of a launch of the generic kernel.
+  double GpuTime = 0;    ///< Of all its launches, at that time each.
+  uint64_t Launches = 0; ///< In the last run that used it.
+  uint64_t LastRun = 0;  ///< The last run that proposed or used it.
+  bool Used = false;     ///< A launch has matched it since.
 
-  bool Charged = false; ///< Its compile time has been counted.
+  bool Charged = false; ///< As Trial::Charged, for all. Older versions set it.
   bool Rare = false;    ///< Launched so seldom that each timing costs a run.
+  bool Led = false;     ///< Its first recipe has won for another shape.
 
+  uint32_t best() const { return Winner.value_or(Leader); }
   /// The variants that must be loaded: the winner, or all still racing.
   std::vector<uint32_t> neededTrials() const;
 };
@@ -39,16 +47,24 @@ struct Profile {
   Arch GPU;
   std::vector<Field> Fields; ///< To show facts without the manifest.
   uint64_t Runs = 0, Launches = 0;
-  double GpuTime = 0;       ///< Estimated, of the launches that were watched.
+  double GpuTime = 0;       ///< Estimated, as if all launches were generic.
   double UnclaimedTime = 0; ///< The part of it that has earned no shape yet.
   double CompileTime = 0;
   std::vector<Shape> Shapes;
   /// Why no more shapes were made, or none at all.
   std::optional<Decline> Declined;
 
-  /// Its name in the cache.
+  std::string Lambda; ///< See KernelInfo.
+  Account LastRun;    ///< Of the whole process, when this was last written.
+  double LastWork = 0, LastSaved = 0; ///< The kernel's part of that.
+
+  /// Its name in the cache. The keys of one kernel's profiles begin alike.
   std::string key() const;
-  /// Whether the last run left a race open.
+  std::string keyPrefix() const;
+  /// Of the kernels' time in the last run, if that is known.
+  std::optional<double> share() const;
+  /// Whether the last run left the race open, and it is worth another run.
+  bool isUndecided(const Shape &S) const;
   bool isUndecided() const;
   /// What the winners and the open races need, for `jitspec warm`.
   std::vector<CompileRequest> variantRequests() const;

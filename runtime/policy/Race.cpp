@@ -8,6 +8,9 @@ namespace jitspec {
 
 /// Gains below this are not worth a variant, however certain.
 static constexpr double SmallestGain = 0.015;
+/// Events also time a part of the launch, which differs by less than this many
+/// microseconds between two kernels that do the same.
+static constexpr double LaunchJitter = 0.75;
 /// The resolution of an event, in microseconds.
 static constexpr double Resolution = 0.032;
 
@@ -72,18 +75,24 @@ static uint32_t fastest(const Shape &S) {
   return Best;
 }
 
-uint32_t leader(const Shape &S) {
+double smallestGain(const Shape &S, double Time) {
+  // The time of a whole graph is no measure of one of its kernels.
+  return std::max(SmallestGain * std::min(Time, 2 * S.Typical), LaunchJitter);
+}
+
+/// The trial that would win if the race ended now.
+static uint32_t leader(const Shape &S) {
   uint32_t Best = fastest(S);
   if (Best == 0 || S.Trials[0].Times.empty())
     return 0;
   Estimate Generic = estimate(S.Trials[0].Times);
   Estimate Variant = estimate(S.Trials[Best].Times);
   bool Beaten = isBeaten(S.Trials[0], Variant, sampleBounds(S)) &&
-                Variant.Time < Generic.Time * (1 - SmallestGain);
+                Variant.Time < Generic.Time - smallestGain(S, Generic.Time);
   return Beaten ? Best : 0;
 }
 
-void judge(Shape &S, bool RunEnds) {
+void judge(Shape &S, SampleBounds Bounds) {
   assert(!S.Winner && "the race is over");
   if (none_of(drop_begin(S.Trials), isRunning)) {
     S.Winner = 0;
@@ -92,7 +101,6 @@ void judge(Shape &S, bool RunEnds) {
   const Trial &Best = S.Trials[fastest(S)];
   if (Best.Times.empty())
     return;
-  SampleBounds Bounds = sampleBounds(S);
   Estimate Pace = estimate(Best.Times);
 
   bool Open = false, Challenged = false;
@@ -109,18 +117,35 @@ void judge(Shape &S, bool RunEnds) {
     }
     Challenged |= Index > 0;
     bool Tied =
-        std::hypot(Pace.Error, Own.Error) < Pace.Time * SmallestGain / 2;
+        std::hypot(Pace.Error, Own.Error) < smallestGain(S, Pace.Time) / 2;
     bool Settled = &T == &Best || Beaten || Tied ||
-                   std::min(Samples, Best.Times.size()) >=
-                       (RunEnds ? Bounds.Enough : Bounds.Most);
+                   std::min(Samples, Best.Times.size()) >= Bounds.Most;
     Open |= Samples < Bounds.Least || !Settled;
   }
   if (!Open || !Challenged)
     S.Winner = leader(S);
 }
 
+bool isNarrow(const Shape &S) {
+  if (!S.best())
+    return false;
+  Estimate Generic = estimate(S.Trials[0].Times);
+  Estimate Variant = estimate(S.Trials[S.best()].Times);
+  return Generic.Time - Variant.Time <
+         2 * smallestGain(S, Generic.Time) +
+             6 * std::hypot(Generic.Error, Variant.Error);
+}
+
+double saving(const Shape &S) {
+  const Trial &Generic = S.Trials[0], &Best = S.Trials[S.best()];
+  if (Generic.Times.empty() || Best.Times.empty())
+    return 0;
+  return std::max(estimate(Generic.Times).Time - estimate(Best.Times).Time,
+                  0.0);
+}
+
 std::string verdict(const Shape &S) {
-  const Trial &Generic = S.Trials[0], &Winner = S.Trials[S.Winner.value_or(0)];
+  const Trial &Generic = S.Trials[0], &Winner = S.Trials[S.best()];
   std::string Text;
   raw_string_ostream OS(Text);
   if (&Winner != &Generic) {

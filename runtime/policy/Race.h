@@ -23,13 +23,19 @@ struct SampleBounds {
 };
 SampleBounds sampleBounds(const Shape &S);
 
+/// The least by which a variant must beat a generic kernel that takes \p Time.
+double smallestGain(const Shape &S, double Time);
+
 /// Drops the trials that have lost, and sets the winner once it is known.
-void judge(Shape &S, bool RunEnds = false);
+void judge(Shape &S, SampleBounds Bounds);
 
-/// The trial that would win if the race ended now.
-uint32_t leader(const Shape &S);
+/// Whether a variant has won, but by so little that noise could be the cause.
+bool isNarrow(const Shape &S);
 
-/// For people: who won a decided shape and by how much, or why nobody did.
+/// What one launch of the best trial saves.
+double saving(const Shape &S);
+
+/// For people: which trial is the best and by how much, or why none is.
 std::string verdict(const Shape &S);
 
 } // namespace jitspec

@@ -24,16 +24,20 @@ ArrayRef<StringLiteral> sentences(DropReason) {
 
 ArrayRef<StringLiteral> enumNames(DeclineReason) {
   static constexpr StringLiteral Names[] = {
-      "values-keep-changing", "tied-to-module", "several-definitions",
-      "failure", "reads-constant"};
+      "values-keep-changing", "tied-to-module",
+      "several-definitions",  "failure",
+      "reads-constant",       "too-short"};
   return Names;
 }
 
 ArrayRef<StringLiteral> sentences(DeclineReason) {
   static constexpr StringLiteral Texts[] = {
-      "its values keep changing", "it is tied to its module: ",
-      "the program has several definitions of it that differ", "",
-      "a variant would be slow to read the constant "};
+      "its values keep changing",
+      "it is tied to its module: ",
+      "the program has several definitions of it that differ",
+      "",
+      "a variant would be slow to read the constant ",
+      "its launches are too short to time"};
   return Texts;
 }
 

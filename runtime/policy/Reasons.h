@@ -25,6 +25,7 @@ enum class DeclineReason : uint8_t {
   SeveralDefinitions,
   Failure,
   ReadsConstant, ///< The detail is the variable.
+  TooShort,
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(DeclineReason);
 llvm::ArrayRef<llvm::StringLiteral> sentences(DeclineReason);

@@ -1,5 +1,4 @@
 #include "Tuner.h"
-#include "Race.h"
 #include "SearchSpace.h"
 #include "llvm/Demangle/Demangle.h"
 
@@ -7,57 +6,117 @@ using namespace llvm;
 
 namespace jitspec {
 
-Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options)
-    : Kernel(Kernel), Options(Options), Known(std::move(Earlier)),
-      Watched(Kernel, Options.Timed) {
+Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
+             Ledger &Books)
+    : Part(Books, Earlier), Kernel(Kernel), Options(std::move(Options)),
+      Known(std::move(Earlier)), Watched(Kernel, races()) {
   ++Known.Runs;
   Known.Declined.reset();
   Known.Fields = Kernel.Fields;
-  for (const Shape &S : Known.Shapes) {
-    States.push_back({Search(S)});
+  Known.Lambda = Kernel.Lambda;
+  if (Known.LastRun.HoldingHurts)
+    Books.forbidHolding();
+  for (Shape &S : std::exchange(Known.Shapes, {})) {
     if (!S.Used)
       Watched.Chooser.noteUnused(S.Assumed);
+    Contests.emplace_back(std::move(S), Part, races());
   }
 }
 
-Tuner::Step Tuner::watch(const Sample &S) {
-  return {0, !closed() && Watched.watch(S, Random), std::nullopt};
+void Tuner::bookWatched() {
+  Part.addWork(-BookedLaunches, BookedTime);
+  BookedLaunches = static_cast<double>(Watched.launches());
+  BookedTime = Watched.meanTime();
+  Part.addWork(BookedLaunches, BookedTime);
 }
 
-Tuner::Step Tuner::next(size_t Index, bool Loaded) {
-  Shape &S = Known.Shapes[Index];
-  S.Used = true;
-  S.LastRun = Known.Runs;
-  Known.GpuTime += S.Typical;
-  if (!Loaded)
+Tuner::Step Tuner::watch(const Sample &S) {
+  if (!watches())
     return {};
-  if (S.Winner)
-    return {*S.Winner, false, Index};
-  auto [Trial, Timed] = States[Index].Race.next(S, Random);
-  return {Trial, Timed, Index};
+  bool Timed = Watched.watch(S, Random);
+  bookWatched();
+  // Two times tell whether the kernel matters, and cost less than its load.
+  return {{.Timed = Timed && (Watched.looks() <= 2 || Part.Books.affords(0))}};
+}
+
+void Tuner::pass(uint64_t Launches) {
+  if (!watches() || !Launches)
+    return;
+  Watched.pass(Launches);
+  bookWatched();
+}
+
+uint64_t Tuner::rest() {
+  if (!watches())
+    return INT32_MAX;
+  return Part.Books.isLimited() ? Watched.gap(Random) : 0;
+}
+
+std::optional<Tuner::Step> Tuner::next(size_t Index, const void *Graph,
+                                       uint64_t Nodes) {
+  std::optional<Contest::Turn> Turn =
+      Contests[Index].next(Random, Graph, Nodes);
+  return Turn ? std::optional(Step{*Turn, Index}) : std::nullopt;
 }
 
 void Tuner::report(const Step &Done, std::optional<double> Microseconds) {
   assert(Done.Timed);
   if (Done.Shape)
-    States[*Done.Shape].Race.report(Known.Shapes[*Done.Shape], Done.Trial,
-                                    Microseconds);
-  else if (Microseconds)
+    return Contests[*Done.Shape].report(Done, Microseconds);
+  if (Microseconds)
     Watched.addTime(*Microseconds);
+  bookWatched();
 }
 
-void Tuner::addShape(Facts F) {
+/// The recipe that has saved most for other shapes, or else on another GPU.
+std::optional<Recipe> Tuner::findLead() {
+  std::optional<Recipe> Lead;
+  double Most = -1;
+  auto Consider = [&](const Shape &S) {
+    double Saved = S.GpuTime * saving(S) / std::max(S.Typical, 1.0);
+    if (S.best() && Saved > Most) {
+      Most = Saved;
+      Lead = S.Trials[S.best()].Recipe;
+    }
+  };
+  for (const Contest &C : Contests)
+    Consider(C.shape());
+  if (Lead)
+    return Lead;
+  if (auto Relatives = std::exchange(Options.Relatives, nullptr)) {
+    for (const Profile &P : Relatives())
+      for_each(P.Shapes, Consider);
+    LeadElsewhere = Lead;
+  }
+  return LeadElsewhere;
+}
+
+/// The shape stands for \p Share of the watched launches.
+void Tuner::addShape(Facts F, double Share) {
   Shape S;
   S.Typical = Watched.typicalTime();
   S.LastRun = Known.Runs;
   S.Rare = Watched.launches() < 4;
+  S.Launches = static_cast<uint64_t>(
+      std::ceil(Share * static_cast<double>(Watched.launches())));
+  S.GpuTime = Share * (Known.UnclaimedTime + Watched.totalTime());
+
+  std::vector<Recipe> Recipes;
+  if (Options.OnlyRecipe) {
+    Recipes = {Options.OnlyRecipe->fittedTo(Kernel, F)};
+  } else {
+    std::optional<Recipe> Lead = races() ? findLead() : std::nullopt;
+    Recipes = recipesFor(Kernel, F);
+    auto Found =
+        Lead ? find(Recipes, Lead->fittedTo(Kernel, F)) : Recipes.end();
+    S.Led = Found != Recipes.end();
+    if (S.Led)
+      std::rotate(Recipes.begin(), Found, Found + 1);
+  }
   S.Trials.emplace_back();
-  if (Options.OnlyRecipe)
-    S.Trials.push_back({Options.OnlyRecipe->fittedTo(Kernel, F)});
-  else
-    for (const Recipe &R : recipesFor(Kernel, F))
-      S.Trials.push_back({R});
-  if (!Options.Timed) {
+  for (const Recipe &R : Recipes)
+    S.Trials.push_back({R});
+  if (!races()) {
     S.Trials.resize(2);
     S.Winner = 1;
   }
@@ -65,75 +124,72 @@ void Tuner::addShape(Facts F) {
   if (Watched.launches() == 1)
     S.Trials[0].Times = Watched.times();
   S.Assumed = std::move(F);
-  States.push_back({Search(S)});
-  Known.Shapes.push_back(std::move(S));
+  Contests.emplace_back(std::move(S), Part, races());
 }
 
 bool Tuner::propose(bool Last) {
-  if (!Watched.launches() ||
-      (Options.Timed && !Budget::isEarned(Known, Watched, Last)))
+  if (!Watched.looks() ||
+      (races() && !Budget::isEarned(Known, Watched, Part, Last)))
     return false;
-  for (auto [S, State] : zip(Known.Shapes, States))
-    if (!S.Winner && (!S.Used || S.LastRun == Known.Runs))
-      State.Abandoned |= Watched.Chooser.assumesChangingValue(S.Assumed);
+  for (Contest &C : Contests)
+    if (const Shape &S = C.shape();
+        !S.Winner && (!S.Used || C.launches() || S.LastRun == Known.Runs))
+      C.Abandoned |= Watched.Chooser.assumesChangingValue(S.Assumed);
 
-  size_t Before = Known.Shapes.size();
-  for (Facts &F : Watched.commonFacts(Allowance.roomToSplit())) {
+  size_t Before = Contests.size();
+  std::vector<Facts> Common = Watched.commonFacts(Allowance.roomToSplit());
+  for (Facts &F : Common) {
     std::optional<std::string> Dear = findDearConstant(Kernel, F);
-    if (Dear && Options.Timed && Options.BesideSass)
+    if (Dear && races() && Options.BesideSass)
       Known.Declined = {DeclineReason::ReadsConstant, demangle(*Dear)};
-    else if (none_of(Known.Shapes,
-                     [&](const Shape &S) { return S.Assumed == F; }))
-      addShape(std::move(F));
+    else if (none_of(Contests,
+                     [&](const Contest &C) { return C.shape().Assumed == F; }))
+      addShape(std::move(F), 1.0 / static_cast<double>(Common.size()));
   }
-  Allowance.noteProposal(Known.Shapes.size() - Before);
+  Allowance.noteProposal(Contests.size() - Before);
   if (Allowance.isSpent())
     Known.Declined = {DeclineReason::ValuesKeepChanging};
 
-  Known.GpuTime += Watched.totalTime();
-  Known.UnclaimedTime = 0;
+  Known.UnclaimedTime = BookedLaunches = 0;
   Watched.restart();
   return true;
 }
 
-void Tuner::conclude() {
-  for (Shape &S : Known.Shapes)
-    if (!S.Winner)
-      judge(S, /*RunEnds=*/true);
-}
-
-void Tuner::charge(size_t Index, double Microseconds) {
-  if (Microseconds > 0 && !std::exchange(Known.Shapes[Index].Charged, true))
+void Tuner::charge(size_t Index, uint32_t Trial, double Microseconds) {
+  if (Microseconds > 0 && Contests[Index].noteCompiled(Trial))
     Known.CompileTime += Microseconds;
 }
 
-void Tuner::drop(size_t Index, uint32_t Trial, Drop Why) {
-  States[Index].Race.drop(Known.Shapes[Index], Trial, std::move(Why));
-}
-
-bool Tuner::wasUsedLately(size_t Index) const {
-  return Known.Shapes[Index].LastRun + 2 >= Known.Runs;
+bool Tuner::wasUsedLately(size_t Index, size_t Companion) const {
+  uint64_t Last = shape(Index).LastRun;
+  if (Options.How == TunerOptions::Method::Frozen || Part.Books.isLimited())
+    return Last ==
+           (Index == Companion ? Known.Runs - 1 : shape(Companion).LastRun);
+  return Last + 2 >= Known.Runs;
 }
 
 Profile Tuner::profile() const {
   Profile Result = Known;
-  Result.GpuTime += Watched.totalTime();
+  Result.GpuTime += Part.Work;
   Result.UnclaimedTime += Watched.totalTime();
-  Result.Shapes.clear();
-  for (auto [S, State] : zip(Known.Shapes, States)) {
-    if (State.Abandoned)
+  Result.LastWork = Part.Work;
+  Result.LastSaved = Part.Saved;
+  Result.LastRun = Part.Books.account();
+  for (const Contest &C : Contests) {
+    if (C.Abandoned)
       continue;
-    Shape &Kept = Result.Shapes.emplace_back(S);
-    if (!State.Race.hasFailed())
-      continue;
-    // The cause may be gone by the next run, so this verdict is not remembered.
-    Kept.Winner.reset();
-    for (Trial &T : Kept.Trials)
-      if (T.Dropped && !isFinal(T.Dropped->Why)) {
-        Result.Declined = {DeclineReason::Failure, T.Dropped->text()};
-        T.Dropped.reset();
-      }
+    Shape &S = Result.Shapes.emplace_back(C.record());
+    if (C.launches()) {
+      S.Used = true;
+      S.LastRun = Known.Runs;
+    }
+    if (const Drop *Why = C.failure())
+      Result.Declined = {DeclineReason::Failure, Why->text()};
   }
+  if (Result.Shapes.empty() && !Result.Declined &&
+      Result.UnclaimedTime >= Budget::HotTime &&
+      Watched.typicalTime() < Budget::ShortestTime)
+    Result.Declined = {DeclineReason::TooShort};
   return Result;
 }
 

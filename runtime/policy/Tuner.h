@@ -1,47 +1,57 @@
 // The policy for one kernel: a state machine over launches and timings.
 //
 // A launch that matches no shape goes to the Watcher. When the Budget says that
-// such launches have earned it, a shape is proposed for them. Once its variants
-// are loaded, a Search races them against the generic kernel.
+// such launches have earned it, a shape is proposed for them, and gets a
+// Contest.
 
 #ifndef JITSPEC_POLICY_TUNER_H
 #define JITSPEC_POLICY_TUNER_H
 
 #include "Budget.h"
-#include "Search.h"
+#include "Contest.h"
+#include <deque>
 
 namespace jitspec {
 
 struct TunerOptions {
-  /// If false, a shape is proposed at once and its first recipe wins untimed.
-  bool Timed = true;
+  enum class Method : uint8_t {
+    Race,
+    FirstRecipe, ///< A shape is proposed at once, and nothing is timed.
+    Frozen,      ///< Only what the profile names runs.
+  } How = Method::Race;
   std::optional<Recipe> OnlyRecipe;
   /// The generic kernel is the embedded one, which reads constants for free.
   bool BesideSass = false;
+  /// Gives the kernel's other profiles, such as those of other GPUs.
+  std::function<std::vector<Profile>()> Relatives;
 };
 
 class Tuner {
 public:
   /// What to run for a launch. If Timed, the step is owed to report().
-  struct Step {
-    uint32_t Trial = 0;
-    bool Timed = false;
+  struct Step : Contest::Turn {
     std::optional<size_t> Shape;
   };
 
   /// Begins a new run of \p Earlier.
-  Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options);
+  Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
+        Ledger &Books);
 
   /// For a launch that matches no shape.
   Step watch(const Sample &S);
+  /// Books such launches that were not looked at.
+  void pass(uint64_t Launches);
+  /// How many of them may pass.
+  uint64_t rest();
 
   /// What some cells held at a recent launch.
   void watch(llvm::ArrayRef<MemoryFact> Reading) {
     Watched.Chooser.watch(Reading);
   }
 
-  /// For a launch that matches a shape. \p Loaded: all its needed trials are.
-  Step next(size_t Index, bool Loaded);
+  /// For a launch that matches a shape. See Contest::next.
+  std::optional<Step> next(size_t Index, const void *Graph = nullptr,
+                           uint64_t Nodes = 1);
 
   /// The time of a timed step, or none if it was lost.
   void report(const Step &S, std::optional<double> Microseconds);
@@ -50,41 +60,47 @@ public:
   /// Returns whether anything changed.
   bool propose(bool Last);
 
-  /// Ends the races that know enough, as no launch will follow.
-  void conclude();
+  /// By shape. They are only ever appended.
+  std::deque<Contest> Contests;
+  const Shape &shape(size_t Index) const { return Contests[Index].shape(); }
+  /// Whether a shape is likely to be used in a run that uses \p Companion.
+  bool wasUsedLately(size_t Index, size_t Companion) const;
 
-  /// Takes a variant that cannot run, or is not worth running, out of its race.
-  void drop(size_t Index, uint32_t Trial, Drop Why);
-
-  /// Shapes are only ever appended. An abandoned one matches no launch.
-  llvm::ArrayRef<Shape> shapes() const { return Known.Shapes; }
-  void abandon(size_t Index) { States[Index].Abandoned = true; }
-  bool isAbandoned(size_t Index) const { return States[Index].Abandoned; }
-  bool wasUsedLately(size_t Index) const;
+  /// Whether launches that match no shape are of interest.
+  bool watches() const {
+    return !closed() && Options.How != TunerOptions::Method::Frozen;
+  }
+  bool lacksTimes() const {
+    return races() && watches() && Watched.times().size() < 2;
+  }
+  bool proposesAtOnce() const {
+    return Options.How == TunerOptions::Method::FirstRecipe;
+  }
 
   /// Why unmatched launches are no longer of interest, if they are not.
   const std::optional<Decline> &closed() const { return Known.Declined; }
 
-  /// What compiling a shape's variants took, in whichever run. Counts once.
-  void charge(size_t Index, double Microseconds);
+  /// What compiling a variant took, in whichever run. Counts once.
+  void charge(size_t Index, uint32_t Trial, double Microseconds);
   void addLaunches(uint64_t Count) { Known.Launches += Count; }
 
   /// What is worth remembering.
   Profile profile() const;
 
-private:
-  struct ShapeState {
-    Search Race;
-    bool Abandoned = false;
-  };
+  Stake Part;
 
-  void addShape(Facts F);
+private:
+  bool races() const { return Options.How == TunerOptions::Method::Race; }
+  void bookWatched();
+  std::optional<Recipe> findLead();
+  void addShape(Facts F, double Share);
 
   const KernelInfo &Kernel;
   TunerOptions Options;
-  Profile Known;
-  std::vector<ShapeState> States; ///< By shape.
+  Profile Known; ///< Without its shapes.
   Watcher Watched;
+  double BookedLaunches = 0, BookedTime = 0; ///< Of the watched launches.
+  std::optional<Recipe> LeadElsewhere;
   Budget Allowance;
   Dice Random;
 };

@@ -1,5 +1,6 @@
 #include "Watcher.h"
 #include "CheckFacts.h"
+#include "Ledger.h"
 #include "Race.h"
 #include "Ranges.h"
 
@@ -8,41 +9,43 @@ using namespace llvm;
 namespace jitspec {
 
 static constexpr size_t WindowSize = 64;
+static constexpr uint64_t FirstLooks = 16;
+/// A look takes about 1 us, so there is one in this much of the kernel's time.
+static constexpr double TimeBetweenLooks = 2'000;
 
 bool Watcher::watch(const Sample &S, Dice &Random) {
   Chooser.watch(S);
   ++Launches;
+  ++Looks;
   if (Window.size() < WindowSize)
     Window.push_back(S);
-  else if (uint64_t Slot = Random.roll() % Launches; Slot < WindowSize)
+  else if (uint64_t Slot = Random.roll() % Looks; Slot < WindowSize)
     Window[Slot] = S;
   // Events delay a launch, so time ever fewer of them.
-  return (Launches <= 4 || Random.roll() % Launches < 2) && Timed;
+  return (Looks <= 4 || Random.roll() % Looks < 2) && Timed;
+}
+
+uint64_t Watcher::gap(Dice &Random) const {
+  if (Looks < FirstLooks)
+    return 0;
+  auto Longest = static_cast<uint64_t>(
+      2 * TimeBetweenLooks / std::max(Median - Ledger::TimingCost, 1.0));
+  return Random.roll() % (std::min(Launches, Longest) + 1);
 }
 
 void Watcher::addTime(double Microseconds) {
-  if (Launches)
-    Times.push_back(Microseconds);
+  if (!Looks)
+    return;
+  Times.insert(upper_bound(Times, Microseconds), Microseconds);
+  Mean = estimate(Times).Time;
+  Median = Times[(Times.size() - 1) / 2];
 }
 
 void Watcher::restart() {
   Window.clear();
   Times.clear();
-  Launches = 0;
-}
-
-double Watcher::meanTime() const {
-  return Times.empty() ? 0 : estimate(Times).Time;
-}
-
-double Watcher::typicalTime() const {
-  std::vector<double> Sorted = Times;
-  sort(Sorted);
-  return Sorted.empty() ? 0 : Sorted[(Sorted.size() - 1) / 2];
-}
-
-double Watcher::totalTime() const {
-  return meanTime() * static_cast<double>(Launches);
+  Mean = Median = 0;
+  Launches = Looks = 0;
 }
 
 /// Those about memory, which are assumed of all the launches or of none.

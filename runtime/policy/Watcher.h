@@ -17,15 +17,21 @@ public:
 
   /// Returns whether to time this launch.
   bool watch(const Sample &S, Dice &Random);
+  /// Counts launches that were not looked at.
+  void pass(uint64_t More) { Launches += More; }
+  /// How many launches may pass before the next look.
+  uint64_t gap(Dice &Random) const;
   void addTime(double Microseconds);
   /// Forgets the launches so far, but not what their values have taught.
   void restart();
 
   uint64_t launches() const { return Launches; }
+  uint64_t looks() const { return Looks; }
   llvm::ArrayRef<double> times() const { return Times; }
   /// The lower median: the first launches of a program can be far too slow.
-  double typicalTime() const;
-  double totalTime() const;
+  double typicalTime() const { return Median; }
+  double meanTime() const { return Mean; }
+  double totalTime() const { return Mean * static_cast<double>(Launches); }
 
   /// The sets of facts that cover the launches, less those that few launches
   /// have. Values are told apart only if that gives at most \p Room sets.
@@ -34,7 +40,6 @@ public:
   FactChooser Chooser;
 
 private:
-  double meanTime() const;
   std::map<Facts, size_t> group(bool Split) const;
 
   Facts sharedFacts() const;
@@ -42,8 +47,9 @@ private:
   const KernelInfo &Kernel;
   const bool Timed;
   std::vector<Sample> Window; ///< A fair sample of the launches.
-  std::vector<double> Times;
-  uint64_t Launches = 0;
+  std::vector<double> Times;  ///< Sorted.
+  double Mean = 0, Median = 0;
+  uint64_t Launches = 0, Looks = 0;
 };
 
 } // namespace jitspec

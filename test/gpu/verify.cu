@@ -36,13 +36,18 @@ int main() {
   int *in = deviceZeros<int>(N), *out = deviceZeros<int>(N);
   void **pointers = deviceZeros<void *>(N);
   float *sum = deviceZeros<float>(1);
-  heat([&] {
+  auto round = [&] {
     shift<<<1, N>>>(out, in, 40);
     EXPECT_EQ(toHost(out, N),
               tabulate<int>(N, [](int i) { return i < 700 ? 0 : 123456789; }));
     chain<<<1, N>>>(pointers, 3);
     total<<<1, N>>>(sum, 3);
     scatter<<<1, N>>>(out, in);
+  };
+  // Kernels this short need many launches to earn a variant.
+  heat([&] {
+    for (int i = 0; i < 4; ++i)
+      round();
   });
   return pass();
 }

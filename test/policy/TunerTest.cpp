@@ -1,30 +1,11 @@
-// Drives the policy with a model of a program and a GPU, and no CUDA.
+// Which shapes the policy makes, and who wins their races.
 
-#include "Tuner.h"
-#include "Race.h"
-#include "gtest/gtest.h"
-#include <functional>
-#include <random>
+#include "Program.h"
 #include <set>
 
 using namespace jitspec;
 
 namespace {
-
-enum : uint8_t { Pointer, Size, Scale, Unused };
-
-KernelInfo makeKernel() {
-  KernelInfo K;
-  K.Name = "kernel";
-  K.ParamSizes = {8, 4, 4, 4};
-  K.Fields = {{Pointer, 0, 8, FieldKind::Pointer},
-              {Size, 0, 4, FieldKind::Integer, {Role::LoopBound}, 100},
-              {Scale, 0, 4, FieldKind::Float, {Role::Arithmetic}, 5},
-              {Unused, 0, 4, FieldKind::Integer}};
-  K.BlockWeight = 10;
-  K.HasLoops = true;
-  return K;
-}
 
 const FieldFact *factOn(const Shape &S, uint32_t Param) {
   for (const FieldFact &F : S.Assumed.Fields)
@@ -37,77 +18,12 @@ bool isExact(const Shape &S, uint32_t Param) {
   return factOn(S, Param) && factOn(S, Param)->isExact();
 }
 
-class Program : public testing::Test {
-protected:
-  void start(bool Timed = true) {
-    Policy.emplace(Kernel, Stored, TunerOptions{Timed});
-    Queue.clear();
-  }
-
-  /// Returns the trial that ran.
-  uint32_t launch(uint64_t N, uint64_t Factor = 1, uint64_t Address = 0x1000) {
-    Sample S{{}, {Threads, 1, 1}, {4, 1, 1}};
-    const uint64_t Values[] = {Address, N, Factor, Random() & 0xffff};
-    for (const Field &F : Kernel.Fields)
-      S.Fields.push_back(
-          {F.Param, 0, F.Size, FieldFact::fullMask(F.Size), Values[F.Param]});
-    Policy->propose(false);
-    std::optional<size_t> Match = match(S);
-    Tuner::Step Step = Match ? Policy->next(*Match, true) : Policy->watch(S);
-    Unmatched += !Match;
-    if (Step.Timed) {
-      ++Timings;
-      Queue.push_back(Step);
-    }
-    if (Synchronizes)
-      synchronize();
-    return Step.Trial;
-  }
-
-  void synchronize() {
-    std::uniform_real_distribution<double> Jitter(1, 1 + Noise);
-    for (const Tuner::Step &Step : std::exchange(Queue, {}))
-      Policy->report(Step, Time(Step.Trial) * Jitter(Random));
-  }
-
-  void exit() {
-    synchronize();
-    Policy->conclude();
-    Policy->propose(true);
-    Stored = llvm::cantFail(readProfile(writeProfile(Policy->profile())));
-  }
-
-  std::optional<size_t> match(const Sample &S) const {
-    for (auto [Index, Shape] : llvm::enumerate(Policy->shapes()))
-      if (!Policy->isAbandoned(Index) &&
-          (!Shape.Assumed.Block.X || Shape.Assumed.Block.X == S.Block.X) &&
-          llvm::all_of(Shape.Assumed.Fields, [&](const FieldFact &F) {
-            return (S.Fields[F.Param].Bits & F.Mask) == F.Bits;
-          }))
-        return Index;
-    return std::nullopt;
-  }
-
-  KernelInfo Kernel = makeKernel();
-  Profile Stored{"kernel", "key", "gpu", {90}};
-  std::optional<Tuner> Policy;
-  std::vector<Tuner::Step> Queue;
-  std::function<double(uint32_t)> Time = [](uint32_t Trial) {
-    return Trial == 2 ? 60 : 100;
-  };
-  double Noise = 0.01;
-  uint32_t Threads = 128;
-  bool Synchronizes = true;
-  unsigned Timings = 0, Unmatched = 0;
-  std::mt19937 Random{1};
-};
-
 TEST_F(Program, KeepsTheFastestRecipeAndStopsTiming) {
   start();
   for (int I = 0; I < 200; ++I)
     launch(64);
-  ASSERT_EQ(Policy->shapes().size(), 1U);
-  const Shape &S = Policy->shapes()[0];
+  ASSERT_EQ(Policy->Contests.size(), 1U);
+  const Shape &S = Policy->shape(0);
   EXPECT_EQ(S.Winner, 2U);
   EXPECT_TRUE(isExact(S, Size) && isExact(S, Scale));
   EXPECT_EQ(factOn(S, Pointer)->Mask, 15U);
@@ -121,16 +37,16 @@ TEST_F(Program, OffersNoVariantThatReadsATableThroughGlobalMemory) {
   Kernel.Variables = {"table"};
   Kernel.Cells = {{{"table"}, 1, Cell::Use::Table}};
   for (bool Changes : {true, false}) {
-    Policy.emplace(Kernel, Stored, TunerOptions{.BesideSass = true});
+    start({.BesideSass = true});
     for (int I = 0; I < 40; ++I) {
       Policy->watch(
           {MemoryFact{{"table"}, {std::string(1, char(Changes * I))}}});
       launch(64);
     }
-    EXPECT_EQ(Policy->shapes().size(), Changes ? 0U : 1U);
+    EXPECT_EQ(Policy->Contests.size(), Changes ? 0U : 1U);
     EXPECT_EQ(Policy->closed().has_value(), Changes);
   }
-  EXPECT_EQ(Policy->shapes()[0].Assumed.Memory.size(), 1U);
+  EXPECT_EQ(Policy->shape(0).Assumed.Memory.size(), 1U);
 }
 
 TEST_F(Program, KeepsTheGenericKernelWhenGainsAreNoise) {
@@ -141,10 +57,10 @@ TEST_F(Program, KeepsTheGenericKernelWhenGainsAreNoise) {
     start();
     for (int I = 0; I < 400; ++I)
       launch(64);
-    ASSERT_TRUE(Policy->shapes()[0].Winner);
-    FalseWins += Policy->shapes()[0].Winner != 0U;
+    ASSERT_TRUE(Policy->shape(0).Winner);
+    FalseWins += Policy->shape(0).Winner != 0U;
   }
-  EXPECT_LE(FalseWins, 3U);
+  EXPECT_EQ(FalseWins, 0U);
 }
 
 TEST_F(Program, NeverKeepsASlowerVariant) {
@@ -152,8 +68,8 @@ TEST_F(Program, NeverKeepsASlowerVariant) {
   start();
   for (int I = 0; I < 300; ++I)
     launch(64);
-  EXPECT_EQ(Policy->shapes()[0].Winner, 0U);
-  EXPECT_EQ(verdict(Policy->shapes()[0]), "no variant is clearly faster");
+  EXPECT_EQ(Policy->shape(0).Winner, 0U);
+  EXPECT_EQ(verdict(Policy->shape(0)), "no variant is clearly faster");
 }
 
 TEST_F(Program, ColdKernelsGetNoVariantUntilTheirRunsAddUp) {
@@ -171,25 +87,25 @@ TEST_F(Program, EachOfAFewShapesGetsAVariant) {
   start();
   for (int I = 0; I < 600; ++I)
     launch(16 << I % 3);
-  ASSERT_EQ(Policy->shapes().size(), 3U);
-  for (const Shape &S : Policy->shapes())
-    EXPECT_TRUE(isExact(S, Size) && S.Winner == 2U);
+  ASSERT_EQ(Policy->Contests.size(), 3U);
+  for (const Contest &C : Policy->Contests)
+    EXPECT_TRUE(isExact(C.shape(), Size) && C.shape().Winner == 2U);
 }
 
 TEST_F(Program, ACounterFallsBackToItsRangeAndDivisibility) {
   start();
   for (int I = 1; I < 600; ++I)
     launch(I * 4ULL, I);
-  ASSERT_EQ(Policy->shapes().size(), 1U);
-  EXPECT_EQ(factOn(Policy->shapes()[0], Size)->Mask, 0x80000003U);
-  EXPECT_EQ(factOn(Policy->shapes()[0], Scale), nullptr);
+  ASSERT_EQ(Policy->Contests.size(), 1U);
+  EXPECT_EQ(factOn(Policy->shape(0), Size)->Mask, 0x80000003U);
+  EXPECT_EQ(factOn(Policy->shape(0), Scale), nullptr);
 }
 
 TEST_F(Program, ASlowCounterMakesBoundedVariantsAndEndsCovered) {
   start();
   for (int I = 0; I < 50'000; ++I)
     launch(1 + I / 500);
-  EXPECT_LE(Policy->shapes().size(), 11U);
+  EXPECT_LE(Policy->Contests.size(), 11U);
   EXPECT_LT(Unmatched, 300U);
 }
 
@@ -269,11 +185,14 @@ TEST_F(Program, ASeedThatIsNewInEachRunIsNotAssumed) {
 }
 
 TEST_F(Program, AFailedCompileIsTriedAgainByTheNextRun) {
+  Compiled = 0;
   start();
-  while (Policy->shapes().empty())
+  while (Policy->Contests.empty())
     launch(64);
-  for (uint32_t Trial : Policy->shapes()[0].neededTrials())
-    Policy->drop(0, Trial, {DropReason::Failure, "the worker was killed"});
+  Compiled = UINT32_MAX;
+  for (uint32_t Trial : Policy->shape(0).neededTrials())
+    Policy->Contests[0].drop(Trial,
+                             {DropReason::Failure, "the worker was killed"});
   EXPECT_EQ(launch(64), 0U);
   exit();
   EXPECT_EQ(Stored.Declined.value_or(Decline()).text(),
@@ -281,7 +200,7 @@ TEST_F(Program, AFailedCompileIsTriedAgainByTheNextRun) {
   start();
   for (int I = 0; I < 200; ++I)
     launch(64);
-  EXPECT_EQ(Policy->shapes()[0].Winner, 2U);
+  EXPECT_EQ(Policy->shape(0).Winner, 2U);
 }
 
 TEST_F(Program, CompileTimeIsTiedToGpuTime) {
@@ -289,56 +208,54 @@ TEST_F(Program, CompileTimeIsTiedToGpuTime) {
   start();
   for (int I = 0; I < 150; ++I)
     launch(64);
-  EXPECT_TRUE(Policy->shapes().empty());
+  EXPECT_TRUE(Policy->Contests.empty());
   for (int I = 0; I < 150; ++I)
     launch(64);
-  EXPECT_EQ(Policy->shapes().size(), 1U);
+  EXPECT_EQ(Policy->Contests.size(), 1U);
 }
 
 TEST_F(Program, AKernelThatDeclaresItsBlockGetsNoFactsOfGeometry) {
   Kernel.DeclaredThreads = 64;
   Kernel.GridWeight = 10;
-  start(/*Timed=*/false);
+  start({Method::FirstRecipe});
   launch(64);
   launch(64);
-  ASSERT_EQ(Policy->shapes().size(), 1U);
-  const Shape &S = Policy->shapes()[0];
+  ASSERT_EQ(Policy->Contests.size(), 1U);
+  const Shape &S = Policy->shape(0);
   EXPECT_TRUE(isExact(S, Size) && S.Assumed.Block.empty() &&
               S.Assumed.Grid.empty());
 }
 
 TEST_F(Program, AByteThatIsNoBoolIsNoFact) {
   Kernel.Fields[Scale] = {Scale, 0, 1, FieldKind::Bool, {Role::Branch}, 5};
-  start(/*Timed=*/false);
+  start({Method::FirstRecipe});
   launch(64, 0xcd);
   EXPECT_EQ(launch(64, 0xcd), 1U);
-  EXPECT_EQ(factOn(Policy->shapes()[0], Scale), nullptr);
+  EXPECT_EQ(factOn(Policy->shape(0), Scale), nullptr);
 }
 
 TEST_F(Program, UntimedVariantsAreBounded) {
-  start(/*Timed=*/false);
+  start({Method::FirstRecipe});
   launch(64);
   EXPECT_EQ(launch(64), 1U);
   for (int I = 0; I < 1000; ++I)
     launch(Random(), Random(), Random());
-  EXPECT_LE(Policy->shapes().size(), 11U);
+  EXPECT_LE(Policy->Contests.size(), 11U);
   EXPECT_EQ(Timings, 0U);
 }
 
 Shape shapeOn(uint64_t N, std::optional<uint32_t> Winner) {
   return {{{{Size, 0, 4, 0xffffffff, N}}},
           {{std::nullopt, {100}}, {Recipe{.Late = 1}, {50}}},
-          Winner,
-          100,
-          1};
+          Winner};
 }
 
 TEST(Race, AnOutlierDoesNotSaveTheGenericKernel) {
   Shape S{{},
           {{std::nullopt, {3000, 198}}, {Recipe{.Late = 1}, {120, 119.5}}},
-          std::nullopt,
-          1500};
-  judge(S);
+          std::nullopt};
+  S.Typical = 1500;
+  judge(S, sampleBounds(S));
   EXPECT_EQ(S.Winner, 1U);
 }
 

@@ -1,7 +1,7 @@
 """Measures jitspec against stock clang, nvcc and NVRTC.
 
-With no subcommand: build, then speed. A suite is a folder with a programs.toml;
-results go to build/bench/<name of the folder>.
+With no subcommand: build, then wall, then speed. A suite is a folder with a
+programs.toml; results go to build/bench/<name of the folder>.
 """
 
 import argparse
@@ -12,20 +12,22 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from . import build, cost, overheads, programs, replacing, report, scaling, speed
+from . import build, cost, overheads, programs, replacing, report, scaling, speed, wall
 from .tree import BUILD, OUTPUT, ROOT, SOURCES, BenchError
 
 RESULTS_VERSION = 1
 # With the compilers that can build each.
 OWN_SUITES = {
+    "applications": ["nvcc", "jitspec"],
     "workloads": build.COMPILERS,
     "probes": ["stock", "jitspec"],
     "replacing": ["jitspec"],
 }
 STEPS = {
     "build": "build the suite with each compiler; needs no GPU",
-    "speed": "measure the GPU time of what was built, then report",
-    "report": "write the table and the chart of the last measurement",
+    "wall": "measure the wall time of what was built; by default `applications`",
+    "speed": "measure its kernels' time, then report; by default `workloads`",
+    "report": "write the table and the chart of the last `speed`",
     "overheads": "measure launches, start-up and first results; build `probes` first",
     "replacing": "compare ways to supply a function; build `replacing` first",
     "cost": "measure build time and fatbinary size; needs no GPU",
@@ -42,16 +44,20 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("step", nargs="?", choices=STEPS)
-    add("--suite", default="workloads", help="workloads, probes or a folder")
+    add("--suite", help=f"{', '.join(OWN_SUITES)} or a folder")
     add("--filter", default="", metavar="REGEX", help="only these programs")
     add("--arch", default="sm_90", help="the GPU to build for (default: sm_90)")
     add("--compilers", nargs="+", choices=build.COMPILERS, default=build.COMPILERS)
-    add("--columns", nargs="+", choices=speed.COLUMNS, default=speed.COLUMNS[:-1])
+    add("--columns", nargs="+", choices=dict.fromkeys([*wall.COLUMNS, *speed.COLUMNS]))
+    add("--rounds", type=int, default=3, help="how often `wall` runs each column")
     add("--timeout", type=float, default=60, help="seconds for one run")
     add("--jobs", type=int, default=os.cpu_count(), help="compilers to run at once")
     add("--at-once", type=int, default=1, help="programs that take turns on the GPU")
     add("--output", type=Path, help="instead of build/bench/<suite>")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    return options
 
 
 def publish(lines: Iterable[str], path: Path) -> None:
@@ -85,13 +91,25 @@ def write_report(output: Path) -> None:
         raise BenchError(f"failed: {', '.join(results['failures'])}")
 
 
-def run(step: str, options: argparse.Namespace) -> None:
+def measure_wall(
+    chosen: list[programs.Program], output: Path, options: argparse.Namespace
+) -> None:
+    columns = options.columns or list(wall.COLUMNS)
+    results = wall.measure(chosen, output, columns, options.timeout, options.rounds)
+    results["version"] = RESULTS_VERSION
+    (output / "wall.json").write_text(json.dumps(results, indent=1))
+    publish(wall.tables(results), output / "wall.md")
+    if results["failures"]:
+        raise BenchError(f"failed: {', '.join(results['failures'])}")
+
+
+def run(step: str, name: str, options: argparse.Namespace) -> None:
     if step == "scaling":
         build_tools()
         OUTPUT.mkdir(exist_ok=True)
         publish(scaling.table(), OUTPUT / "scaling.md")
         return
-    name = {"overheads": "probes", "replacing": "replacing"}.get(step, options.suite)
+    name = {"overheads": "probes", "replacing": "replacing"}.get(step, name)
     suite = SOURCES / name if name in OWN_SUITES else Path(name).resolve()
     output = (options.output or OUTPUT / suite.name).resolve()
     # What is built can be measured where the sources are not.
@@ -109,6 +127,8 @@ def run(step: str, options: argparse.Namespace) -> None:
         output.mkdir(parents=True, exist_ok=True)
         rows = cost.measure(chosen, suite, options.arch)
         publish(report.comparison_table(rows), output / "cost.md")
+    elif step == "wall":
+        measure_wall(chosen, output, options)
     elif step == "replacing":
         lines = replacing.table(chosen[0], output, options.timeout)
         publish(lines, output / "replacing.md")
@@ -117,7 +137,7 @@ def run(step: str, options: argparse.Namespace) -> None:
         publish(report.comparison_table(rows), output / "overheads.md")
     else:
         if step == "speed":
-            columns = ["stock", *options.columns]
+            columns = ["stock", *(options.columns or speed.COLUMNS[:-1])]
             results = speed.measure(
                 chosen, output, columns, options.timeout, options.at_once
             )
@@ -126,11 +146,22 @@ def run(step: str, options: argparse.Namespace) -> None:
         write_report(output)
 
 
+def plan(step: str | None, suite: str | None) -> list[tuple[str, str]]:
+    """Returns the steps to take, each with its suite."""
+    if suite:
+        return [(s, suite) for s in ([step] if step else ["build", "wall", "speed"])]
+    if step == "build":
+        return [(step, "applications"), (step, "workloads")]
+    if step:
+        return [(step, "applications" if step == "wall" else "workloads")]
+    return [*plan("build", None), *plan("wall", None), *plan("speed", None)]
+
+
 def main() -> int:
     options = parse_arguments()
     try:
-        for step in [options.step] if options.step else ["build", "speed"]:
-            run(step, options)
+        for step, suite in plan(options.step, options.suite):
+            run(step, suite, options)
     except BenchError as error:
         print(f"bench: error: {error}", file=sys.stderr)
         return 1

@@ -60,7 +60,7 @@ class Executable:
         seconds = time.perf_counter() - start
         return Run(seconds, done.returncode, done.stdout, done.stderr)
 
-    def tune(self) -> Run:
+    def tune(self, **settings: str) -> Run:
         command = [
             str(BUILD / "bin/jitspec"),
             "tune",
@@ -68,10 +68,10 @@ class Executable:
             "--",
             *self.command(),
         ]
-        return self.spawn(command, 10 * self.timeout, CUPTI)
+        return self.spawn(command, 10 * self.timeout, settings)
 
-    def report(self) -> str:
-        command = [str(BUILD / "bin/jitspec"), "report"]
+    def report(self, form: str) -> str:
+        command = [str(BUILD / "bin/jitspec"), "report", form]
         return self.spawn(command, self.timeout, {}).output
 
     def run(self, *extra: str, **settings: str) -> Run:

@@ -23,6 +23,11 @@ class Program:
     arch: str = ""
     libraries: list[str] = field(default_factory=list)
     args: str = ""
+    # For `wall`: a problem of another size, and a run of about five seconds.
+    resized_args: str = ""
+    long_args: str = ""
+    # Its group gives the seconds of the GPU phase. By default the whole run counts.
+    clock: str = ""
     # The output must match `expect` and must not match `reject`.
     expect: str = "PASS"
     reject: str = "FAIL"

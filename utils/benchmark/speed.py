@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from .execute import Executable, Run, gpu_name
+from .execute import CUPTI, Executable, Run, gpu_name
 from .programs import Program
 from .tree import BenchError
 
@@ -44,10 +44,10 @@ def measure_program(
             ours.time()
             runs["third"] = ours.time()
         if "tuned" in columns:
-            tuning = ours.tune()
+            tuning = ours.tune(**CUPTI)
             runs["tuned"] = ours.time()
             progress = re.findall(r"^jitspec: run .*\n", tuning.log, re.MULTILINE)
-            runs["tuned"].log += "".join(progress) + ours.report()
+            runs["tuned"].log += "".join(progress) + ours.report("--detail")
     return runs
 
 

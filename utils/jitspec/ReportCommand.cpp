@@ -1,8 +1,9 @@
-// jitspec report: what was specialized on what, what it gained, and why the
-// rest was not.
+// jitspec report: whether the last run has paid, what was specialized on what,
+// and why the rest was not.
 
 #include "Command.h"
 #include "Race.h"
+#include "Summary.h"
 #include "Text.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Format.h"
@@ -15,7 +16,10 @@ static Command Self("report", "Show what was specialized and what it gained",
                     run);
 static cl::opt<std::string>
     Only("kernel", cl::value_desc("TEXT"), cl::sub(Self),
-         cl::desc("Only kernels whose name contains this"));
+         cl::desc("Only kernels whose name contains this, in detail"));
+static cl::opt<bool>
+    Detail("detail", cl::sub(Self),
+           cl::desc("Show each cost, and each kernel's shapes and trials"));
 static cl::opt<bool> AsJson("json", cl::desc("Print JSON"), cl::sub(Self));
 
 static std::string factsOf(const Profile &P, const Shape &S) {
@@ -32,14 +36,10 @@ static std::string recipeOf(const Trial &T) {
   return T.Recipe ? T.Recipe->str() : "generic";
 }
 
-static StringRef stateOf(const Shape &S) {
-  return !S.Winner ? "undecided" : *S.Winner ? "specialized" : "declined";
-}
-
-static std::string whyDeclined(const Profile &P) {
-  if (P.Declined)
-    return P.Declined->text();
-  return P.Shapes.empty() ? "it has not used enough GPU time" : "";
+static StringRef stateOf(const Profile &P, const Shape &S) {
+  if (P.isUndecided(S))
+    return "undecided";
+  return S.best() ? "specialized" : "declined";
 }
 
 static json::Value toJson(const Profile &P, const Shape &S) {
@@ -51,18 +51,30 @@ static json::Value toJson(const Profile &P, const Shape &S) {
                      {"samples", T.Times.size()},
                      {"dropped", T.Dropped ? T.Dropped->text() : ""}});
   json::Object Result{{"facts", factsOf(P, S)},
-                      {"state", stateOf(S)},
+                      {"state", stateOf(P, S)},
                       {"trials", std::move(Trials)}};
-  if (S.Winner) {
-    Result["recipe"] = recipeOf(S.Trials[*S.Winner]);
+  if (S.best() || !P.isUndecided(S)) {
+    Result["recipe"] = recipeOf(S.Trials[S.best()]);
     Result["microseconds_before"] = timeOf(S.Trials[0]);
-    Result["microseconds_after"] = timeOf(S.Trials[*S.Winner]);
-    Result["verdict"] = verdict(S);
+    Result["microseconds_after"] = timeOf(S.Trials[S.best()]);
+    Result["verdict"] = verdictOf(P, S);
   }
   return Result;
 }
 
-static json::Value toJson(const Profile &P) {
+static json::Value toJson(const Account &Run) {
+  json::Object Costs;
+  for (auto [Name, Time] : zip_equal(enumNames(Cost()), Run.Spent))
+    Costs[Name] = Time;
+  return json::Object{{"program", encode(Run.Program)},
+                      {"elapsed_microseconds", Run.Elapsed},
+                      {"saved_microseconds", Run.Saved},
+                      {"spent_microseconds", Run.spent()},
+                      {"net_microseconds", Run.Saved - Run.spent()},
+                      {"costs", std::move(Costs)}};
+}
+
+static json::Value toJson(const Profile &P, const Account &Run) {
   json::Array Shapes;
   for (const Shape &S : P.Shapes)
     Shapes.push_back(toJson(P, S));
@@ -74,13 +86,18 @@ static json::Value toJson(const Profile &P) {
                       {"launches", P.Launches},
                       {"compile_microseconds", P.CompileTime},
                       {"declined", whyDeclined(P)},
+                      {"name", encode(shortName(P))},
+                      {"share", P.share()},
+                      {"saved_microseconds", P.LastSaved},
+                      {"undecided", P.isUndecided()},
+                      {"outcome", encode(outcomeOf(P))},
+                      {"last_run", Run.Started ? toJson(Run) : nullptr},
                       {"shapes", std::move(Shapes)}};
 }
 
 static void print(raw_ostream &OS, const Profile &P, const Shape &S) {
-  OS << "  " << stateOf(S) << ": " << printable(factsOf(P, S)) << '\n';
-  if (S.Winner)
-    OS << "    " << printable(verdict(S)) << '\n';
+  OS << "  " << stateOf(P, S) << ": " << printable(factsOf(P, S)) << '\n';
+  OS << "    " << printable(verdictOf(P, S)) << '\n';
   std::optional<double> Before = timeOf(S.Trials[0]);
   for (const Trial &T : S.Trials) {
     OS << "    " << left_justify(printable(recipeOf(T)), 26);
@@ -111,8 +128,10 @@ static Expected<ExitStatus> run(Session &S) {
   Expected<std::vector<Profile>> Profiles = S.profiles();
   if (!Profiles)
     return Profiles.takeError();
+  LatestRuns Runs(*Profiles);
   erase_if(*Profiles, [](const Profile &P) {
     return !StringRef(P.Kernel).contains(Only) &&
+           !StringRef(shortName(P)).contains(Only) &&
            !StringRef(demangle(P.Kernel)).contains(Only);
   });
   sort(*Profiles, [](const Profile &A, const Profile &B) {
@@ -121,12 +140,18 @@ static Expected<ExitStatus> run(Session &S) {
   if (AsJson) {
     json::Array Kernels;
     for (const Profile &P : *Profiles)
-      Kernels.push_back(toJson(P));
+      Kernels.push_back(toJson(P, Runs.of(P)));
     S.printJson(std::move(Kernels));
     return Done;
   }
   if (Profiles->empty())
     S.Out << "no profiles; run a program under the adaptive policy first\n";
+  if (!Detail && Only.empty()) {
+    printSummary(S.Out, *Profiles);
+    return Done;
+  }
+  if (Detail)
+    printCosts(S.Out, Runs);
   interleave(
       *Profiles, [&](const Profile &P) { print(S.Out, P); },
       [&] { S.Out << '\n'; });

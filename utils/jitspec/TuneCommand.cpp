@@ -21,9 +21,6 @@ static cl::opt<bool> Quiet("quiet",
                            cl::desc("Hide the program's standard output"),
                            cl::sub(Self));
 
-/// A kernel with less of the program's GPU time is not worth another run.
-static constexpr double SmallestShare = 0.01;
-
 namespace {
 struct Progress {
   size_t Kernels = 0, Undecided = 0;
@@ -35,24 +32,13 @@ static Progress compare(ArrayRef<Profile> Before, ArrayRef<Profile> After) {
   StringMap<const Profile *> Earlier;
   for (const Profile &P : Before)
     Earlier[P.key()] = &P;
-  std::vector<std::pair<const Profile *, double>> Times;
-  double Total = 0;
-  for (const Profile &P : After) {
-    const Profile *Old = Earlier.lookup(P.key());
-    if (Old && Old->Runs == P.Runs)
-      continue;
-    double Typical = 0;
-    for (const Shape &S : P.Shapes)
-      if (S.LastRun >= P.Runs)
-        Typical = std::max(Typical, S.Typical);
-    Times.emplace_back(
-        &P,
-        Typical * static_cast<double>(P.Launches - (Old ? Old->Launches : 0)));
-    Total += Times.back().second;
-  }
-  Progress Result{Times.size()};
-  for (auto [P, Time] : Times)
-    Result.Undecided += P->isUndecided() && Time >= Total * SmallestShare;
+  Progress Result;
+  for (const Profile &P : After)
+    if (const Profile *Old = Earlier.lookup(P.key());
+        !Old || Old->Runs != P.Runs) {
+      ++Result.Kernels;
+      Result.Undecided += P.isUndecided();
+    }
   return Result;
 }
 
@@ -79,6 +65,7 @@ static Expected<ExitStatus> run(Session &S) {
   if (S.Config.Mode != Policy::Mismatch)
     setenv("JITSPEC_POLICY", "adaptive", /*replace=*/1);
   setenv("JITSPEC_WAIT", "1", /*replace=*/1);
+  setenv("JITSPEC_BUDGET", "unlimited", /*replace=*/1);
 
   Expected<std::vector<Profile>> Before = S.profiles();
   for (unsigned Run = 1; Before && Run <= MaxRuns; ++Run) {

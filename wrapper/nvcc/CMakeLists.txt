@@ -7,6 +7,7 @@ add_library(JitSpecClang MODULE
   plugin/InlineAssembly.cpp
   plugin/KernelNames.cpp
   plugin/LambdaIdentity.cpp
+  plugin/LambdaPlace.cpp
   plugin/LaterOverload.cpp
   plugin/Leniency.cpp
   plugin/LibraryBuiltins.cpp

@@ -1,4 +1,5 @@
 #include "GraphTable.h"
+#include "Services.h"
 #include "TunedGraph.h"
 
 using namespace llvm;
@@ -10,6 +11,12 @@ void GraphTable::start(Context &Where, CUgraphExec Exec, CUgraph Graph,
   Flags &= ~uint64_t(CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD);
   if (Flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH)
     return;
+  // Some programs make a graph for each step.
+  constexpr uint64_t AlwaysAdopted = 16;
+  Ledger &Books = Where.Support.Books;
+  if (++Started > AlwaysAdopted && !Books.affords(0))
+    return;
+  Ledger::Meter Adopting(Books, Cost::StartUp);
   RelaxedCapture Relaxed;
   auto Tuned = std::make_shared<TunedGraph>(Where, Exec, Flags);
   if (!Tuned->adopt(Graph))
@@ -33,7 +40,7 @@ void GraphTable::stop(CUgraphExec Exec) {
   if (std::shared_ptr<TunedGraph> Tuned = find(Exec, /*Remove=*/false)) {
     RelaxedCapture Relaxed;
     std::lock_guard Lock(Tuned->Mutex);
-    Tuned->stop();
+    Tuned->noteEdit();
   }
 }
 
@@ -53,13 +60,18 @@ bool GraphTable::launch(Context &Where, CUgraphExec Exec, StreamRecord &Record,
   std::shared_ptr<TunedGraph> Tuned = find(Exec, /*Remove=*/false);
   if (!Tuned || Tuned->Where.get() != &Where || Stream.isCapturing())
     return false;
-  RelaxedCapture Relaxed;
-  std::unique_lock Lock(Tuned->Mutex);
-  TunedGraph::Result Result = Tuned->launch(Record, Stream);
+  std::lock_guard Lock(Tuned->Mutex);
+  return Tuned->launch(Record, Stream);
+}
+
+void GraphTable::flush() {
+  std::unique_lock Lock(Mutex);
+  auto All = to_vector(make_second_range(Graphs));
   Lock.unlock();
-  if (Result == TunedGraph::Result::Done)
-    forget(Exec);
-  return Result == TunedGraph::Result::Launched;
+  for (const std::shared_ptr<TunedGraph> &Tuned : All) {
+    std::lock_guard Own(Tuned->Mutex);
+    Tuned->flush();
+  }
 }
 
 } // namespace jitspec

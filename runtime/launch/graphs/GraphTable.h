@@ -1,4 +1,5 @@
-// The program's instantiated graphs that are being tuned; see TunedGraph.h.
+// The program's instantiated graphs that hold kernels of ours; see
+// TunedGraph.h.
 
 #ifndef JITSPEC_LAUNCH_GRAPHTABLE_H
 #define JITSPEC_LAUNCH_GRAPHTABLE_H
@@ -24,13 +25,16 @@ public:
   /// launched.
   bool launch(Context &Where, CUgraphExec Exec, StreamRecord &Record,
               CurrentStream &Stream);
+  /// Hands the counts of replays to the kernels.
+  void flush();
 
 private:
   std::shared_ptr<TunedGraph> find(CUgraphExec Exec, bool Remove);
 
   std::mutex Mutex;
   llvm::DenseMap<CUgraphExec, std::shared_ptr<TunedGraph>> Graphs;
-  std::atomic<size_t> Size = 0; ///< Spares steady launches the lock.
+  std::atomic<size_t> Size = 0; ///< Spares other graphs the lock.
+  std::atomic<uint64_t> Started = 0;
 };
 
 } // namespace jitspec

@@ -1,16 +1,19 @@
 #include "TunedGraph.h"
 #include "ForeignCode.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "Services.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
 static constexpr size_t MaxNodes = 4096;
-/// A graph that is launched only a few times would not repay its twin.
-static constexpr unsigned LaunchesBeforeTwin = 2, MaxTuningLaunches = 100'000;
+/// A graph that is launched only a few times would not repay its timing.
+static constexpr uint64_t UntimedReplays = 2;
+/// Visiting a node takes about 2 us, and is done once in this many of the
+/// graph's.
+static constexpr double OpenRest = 1'000, DecidedRest = 20'000;
 
-std::optional<TunedGraph::Node> TunedGraph::describe(CUgraphNode Handle) {
+std::optional<GraphNode> TunedGraph::describe(CUgraphNode Handle) {
   const Driver &D = driver();
   CUgraphNodeType Type = CU_GRAPH_NODE_TYPE_EMPTY;
   CUDA_KERNEL_NODE_PARAMS P{};
@@ -28,42 +31,53 @@ std::optional<TunedGraph::Node> TunedGraph::describe(CUgraphNode Handle) {
   if (!Kernel || !Kernel->original().specializer() ||
       (!P.kernelParams && Kernel->takesArguments()))
     return std::nullopt;
-  return Node{Handle,
-              Kernel,
-              {{P.gridDimX, P.gridDimY, P.gridDimZ},
-               {P.blockDimX, P.blockDimY, P.blockDimZ},
-               P.kernelParams,
-               P.sharedMemBytes,
-               nullptr,
-               {},
-               /*InGraph=*/true}};
+  return GraphNode{Handle,
+                   Kernel,
+                   {{P.gridDimX, P.gridDimY, P.gridDimZ},
+                    {P.blockDimX, P.blockDimY, P.blockDimZ},
+                    P.kernelParams,
+                    P.sharedMemBytes,
+                    nullptr,
+                    {},
+                    /*InGraph=*/true}};
 }
 
-bool TunedGraph::applyNewWinners() {
-  bool Final = true, Changed = false;
-  for (Node &N : Nodes) {
-    std::optional<Variant *> Choice = N.tuning().decision(N.Call);
-    Final &= Choice && !N.tuning().followsMemory();
-    Variant *Winner = Choice.value_or(nullptr);
-    if (Winner && !Winner->accepts(N.Call))
-      Winner = nullptr;
-    Changed |= std::exchange(N.Winner, Winner) != Winner;
+void TunedGraph::flush() {
+  for (GraphNode &N : Nodes) {
+    N.Kernel->addLaunches(Replays - Flushed);
+    if (Replays > N.Booked)
+      N.tuning().count(N.Now, Replays - std::exchange(N.Booked, Replays));
+  }
+  Flushed = Replays;
+}
+
+bool TunedGraph::visit(CUstream Stream) {
+  flush();
+  bool Open = false, Changed = false;
+  for (GraphNode &N : Nodes) {
+    N.Call.Stream = Stream;
+    Variant *Before = std::exchange(N.Now, N.tuning().visit(N.Call)).Code;
+    Changed |= N.Now.Code != Before;
+    Open |= N.Now.Open;
   }
   if (Changed)
     applyWinners();
-  return Final;
+  return Open;
 }
 
 void TunedGraph::applyWinners() {
+  Ledger::Meter Applying(Where->Support.Books, Cost::Loads);
   const Driver &D = driver();
   // In a copy, as setting a node would free the arguments that Call reads.
   CUgraph Update = nullptr;
   if (D.GraphClone(&Update, Copy))
     return;
-  for (Node &N : make_filter_range(Nodes, std::mem_fn(&Node::Winner))) {
+  for (GraphNode &N : Nodes) {
+    Variant *Code = N.Now.Code;
+    if (!Code)
+      continue;
     CUgraphNode Handle = nullptr;
-    auto Params =
-        retarget(N.Handle, N.Winner->function(), N.Winner->grid(N.Call));
+    auto Params = retarget(N.Handle, Code->function(), Code->grid(N.Call));
     if (Params && !D.GraphNodeFindInClone(&Handle, N.Handle, Update))
       D.GraphKernelNodeSetParams(Handle, &*Params);
   }
@@ -84,89 +98,102 @@ bool TunedGraph::adopt(CUgraph Original) {
   if (D.GraphClone(&Copy, Original) ||
       D.GraphGetNodes(Copy, Handles.data(), &Count))
     return false;
+  Timer.AllNodes = Count;
   for (CUgraphNode Handle : Handles)
-    if (std::optional<Node> N = describe(Handle)) {
-      N->Kernel->addLaunches(1);
-      N->tuning().recall(N->Call);
+    if (std::optional<GraphNode> N = describe(Handle))
       Nodes.push_back(std::move(*N));
-    }
-  return !applyNewWinners() && !foreignCodeMayEditGraphs();
+  visit(nullptr);
+  if (foreignCodeMayEditGraphs())
+    stop();
+  return !Nodes.empty();
 }
 
-bool TunedGraph::launchTwin(ArrayRef<Specializer::Plan> Plans,
-                            CUstream Stream) {
-  if (!Twin && (Spare || (Spare = Where->Stopwatches.take())))
-    Twin = TimedGraph::make(
-        Copy, map_to_vector(Nodes, std::mem_fn(&Node::Handle)), Flags, *Spare);
-  if (!Twin)
-    return false;
-  for (auto [Index, N, P] : enumerate(Nodes, Plans)) {
-    if (P.Code && !P.Code->accepts(N.Call))
-      return false;
-    CUfunction Code =
-        P.Code ? P.Code->function() : N.Kernel->original().Loaded.Function;
-    if (!Twin->set(Index, Code, P.Code ? P.Code->grid(N.Call) : N.Call.Grid,
-                   P.Watch))
-      return false;
+bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
+  GraphTimer::Replay At{Record, Stream};
+  const Services &Support = Where->Support;
+  bool Times = learns(Support.Config.Mode);
+  std::optional<double> Whole = Timer.wholeTime();
+  if (Times && !Whole) {
+    Where->Polled.add(shared_from_this(), Need::Time);
+    return Timer.timeWhole(Exec, At);
   }
-  TwinRanLast = Twin->launch(Stream);
-  if (TwinRanLast)
-    Spare->stop(Stream);
-  return TwinRanLast;
+  if (Timer.isRacing())
+    if (bool Ran = Timer.race(At); Timer.isRacing())
+      return Ran;
+
+  bool Open = visit(Stream.Handle);
+  if (Times && Timer.survey(At))
+    return true;
+  if (Times)
+    Timer.beginRace();
+  if (Timer.isRacing())
+    return Timer.race(At);
+  if (!Open)
+    Timer.destroyTwin();
+  // Where nothing is timed, each node is taken to be short.
+  auto Count = static_cast<double>(Nodes.size());
+  double Time = std::max(Whole.value_or(Count * Budget::ShortestTime), 1.0);
+  if (!Open || Support.Books.isLimited() || (!Times && Replays > 1000))
+    NextVisit = Replays + static_cast<uint64_t>(
+                              Count * (Open ? OpenRest : DecidedRest) / Time);
+  return false;
 }
 
-TunedGraph::Result TunedGraph::launch(StreamRecord &Record,
-                                      CurrentStream &Stream) {
-  // Launches of one graph never overlap, whatever their streams.
-  if (std::exchange(TwinRanLast, false))
-    driver().StreamWaitEvent(Stream.Handle, Spare->Stop, 0);
-  if (Stopped || foreignCodeMayEditGraphs())
-    return Result::Done;
+bool TunedGraph::launch(StreamRecord &Record, CurrentStream &Stream) {
+  Timer.awaitTwin(Stream.Handle);
   bool SameStream = std::exchange(LastStream, &Record) == &Record;
-  if (applyNewWinners() || ++Launches > MaxTuningLaunches)
-    return Result::Done;
-  if (Launches <= LaunchesBeforeTwin || !SameStream)
-    return Result::NotLaunched;
-
-  std::vector<Specializer::Plan> Plans;
-  for (Node &N : Nodes) {
-    N.Call.Stream = Stream.Handle;
-    N.Kernel->addLaunches(1);
-    bool Asks = N.tuning().isReadingDue() || !N.tuning().decision(N.Call);
-    Plans.push_back(Asks ? N.tuning().plan(N.Call)
-                         : Specializer::Plan{.Code = N.Winner});
+  bool Ran = false;
+  if (!Stopped && Replays >= std::max(NextVisit, UntimedReplays)) {
+    Ledger::Meter Watching(Where->Support.Books, Cost::Watching);
+    RelaxedCapture Relaxed;
+    if (foreignCodeMayEditGraphs() || Timer.hasFailed())
+      stop();
+    else if (SameStream)
+      Ran = tune(Record, Stream);
   }
-  if (none_of(Plans, [](const Specializer::Plan &P) { return P.Step.Timed; }))
-    return Result::NotLaunched;
-  LoadGate::Work Busy(Where->Gate, Record, Stream);
-  bool Ran = launchTwin(Plans, Stream.Handle);
-  for (auto [N, P] : zip(Nodes, Plans))
-    N.tuning().complete(P, Ran ? Specializer::Outcome::Ran
-                               : Specializer::Outcome::Failed);
-  return Ran ? Result::Launched : Result::Done;
+  ++Replays;
+  return Ran;
+}
+
+Need TunedGraph::poll(bool) {
+  std::unique_lock Lock(Mutex, std::try_to_lock);
+  if (!Lock || Stopped)
+    return Need::Nothing;
+  Timer.wholeTime();
+  return Timer.isTimingWhole() ? Need::Time : Need::Nothing;
 }
 
 /// They hold references to the program's user objects, so must not be left.
 void TunedGraph::destroyCopies() {
-  if (Twin)
-    Twin->destroy();
+  Timer.destroyTwin();
   if (Copy)
     driver().GraphDestroy(std::exchange(Copy, nullptr));
 }
 
 void TunedGraph::stop() {
-  Stopped = true;
-  if (Where->isCurrent())
+  if (!std::exchange(Stopped, true))
+    Timer.endRace();
+  if (Copy && Where->isCurrent())
     destroyCopies();
 }
 
+void TunedGraph::noteEdit() {
+  if (std::exchange(Edited, true))
+    return stop();
+  flush();
+  stop();
+  // Which variants the edit removes is not known, so none is credited.
+  for (GraphNode &N : Nodes)
+    N.Now.Trial = 0;
+}
+
 void TunedGraph::release(bool ContextLives) {
-  Stopped = true;
+  flush();
+  stop();
   if (!ContextLives && !Where->isCurrent())
     return;
   destroyCopies();
-  if (Spare)
-    Where->Stopwatches.giveBack(*Spare);
+  Timer.release();
 }
 
 } // namespace jitspec

@@ -139,6 +139,7 @@ JITSPEC_HOOK(cudaGraphLaunch, cudaGraphExec_t Exec, cudaStream_t Handle) {
     return C.Real(Exec, Handle);
   CurrentStream Stream(resolveStream(Handle, C.PerThread));
   StreamRecord &Record = V->stream(Stream.Handle);
+  V->context().brake(Record, Stream);
   if (roots().Graphs.launch(V->context(), Exec, Record, Stream))
     return cudaSuccess;
   LoadGate::Work Busy(V->context().Gate, Record, Stream);

@@ -30,11 +30,13 @@ template <class Fn>
 static cudaError_t dispatch(Specializer *Tuning, ThreadState::View &V,
                             const Launch &L, CurrentStream &Stream,
                             Fn LaunchGeneric) {
+  StreamRecord &Record = V.stream(L.Stream);
+  V.context().brake(Record, Stream);
   // A variant is never captured: the node could be edited behind its guard.
   std::optional<Variant *> Decided = Tuning ? Tuning->decision(L) : nullptr;
-  if (Tuning && (Tuning->isReadingDue() || !Decided) && !Stream.isCapturing())
+  if (!Decided && !Stream.isCapturing())
     return launchUndecided(*Tuning, V, L, Stream, LaunchGeneric);
-  LoadGate::Work Busy(V.context().Gate, V.stream(L.Stream), Stream);
+  LoadGate::Work Busy(V.context().Gate, Record, Stream);
   Variant *Code = Decided.value_or(nullptr);
   if (Code && !Stream.isCapturing() && Code->launch(L))
     return cudaSuccess;

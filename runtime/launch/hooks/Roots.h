@@ -16,9 +16,11 @@ namespace jitspec {
 struct Roots {
   Replacements Supplied;
   Process State{[this](const EditionSource::Base &From) {
-    return std::make_unique<Editions>(From, Supplied);
-  }};
+                  return std::make_unique<Editions>(From, Supplied);
+                },
+                [this] { Graphs.flush(); }};
   GraphTable Graphs;
+  const double Began = steadyNow();
 };
 
 /// Made before main, when the first module is registered.
@@ -29,7 +31,7 @@ inline Roots &roots() {
 
 /// Made at the first CUDA call, so that main can still set the environment.
 inline Services &services() {
-  static auto *Instance = new Services;
+  static auto *Instance = new Services(roots().Began);
   return *Instance;
 }
 

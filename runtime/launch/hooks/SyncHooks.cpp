@@ -7,15 +7,24 @@ using namespace jitspec;
 
 /// \p Stream is null for the whole device.
 template <class Fn> static cudaError_t synchronize(CUstream Stream, Fn Real) {
-  std::shared_ptr<Context> Where = roots().State.knownContext();
+  ThreadState::View *V = ThreadState::current(roots().State);
+  std::shared_ptr<Context> Known = V ? nullptr : roots().State.knownContext();
+  Context *Where = V ? &V->context() : Known.get();
   if (!Where)
     return Real();
-  StreamTracker::Snapshot Awaited = Where->Streams.snapshot(Stream);
+  // The usual case takes no lock.
+  StreamRecord *Own = V && Stream ? V->soleRecord(Stream) : nullptr;
+  StreamTracker::Snapshot Awaited;
+  if (!Own)
+    Awaited = Where->Streams.snapshot(Stream);
+  Where->beforeWaiting();
   cudaError_t Result = Real();
-  if (Result == cudaSuccess) {
-    StreamTracker::markFinished(Awaited);
-    Where->Polled.pollAll(/*Drained=*/!Stream);
-  }
+  if (Result != cudaSuccess)
+    return Result;
+  if (Own)
+    Own->Finished.store(Own->Queued, std::memory_order_release);
+  StreamTracker::markFinished(Awaited);
+  Where->afterWaiting(/*Drained=*/!Stream);
   return Result;
 }
 

@@ -24,6 +24,8 @@ using namespace jitspec;
       return C.Real(JITSPEC_ARGS(Arity));                                      \
     if (std::is_same_v<decltype(A0), cudaKernel_t>)                            \
       V->context().Beside.noteSpinner();                                       \
+    else                                                                       \
+      V->context().Beside.noteHostWork();                                      \
     CurrentStream Stream(resolveStream(A##Index, C.PerThread));                \
     LoadGate::Work Busy(V->context().Gate, V->stream(Stream.Handle), Stream);  \
     return C.Real(JITSPEC_ARGS(Arity));                                        \

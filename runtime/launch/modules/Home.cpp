@@ -55,7 +55,7 @@ Image Home::asImage(const CompiledCode &Code) const {
 
 std::shared_ptr<Order> Home::order(Unit What, const std::string &Kernel) {
   return Order::place(Support, *Bitcode, {{What, Kernel, GPU}},
-                      /*Background=*/false);
+                      Order::Hurry::Awaited);
 }
 
 static bool allDevicesAre(Arch GPU) {

@@ -132,8 +132,9 @@ Error Editions::order(Slot &S, ArrayRef<Replacements::Code> Bodies,
             resolve(F, L->read(F)).moveInto(Request.Callees.emplace_back()))
       return E;
   }
-  S.Ordered = Order::place(Where.Support, *From.Origin.bitcode(),
-                           {std::move(Request)}, Background);
+  S.Ordered =
+      Order::place(Where.Support, *From.Origin.bitcode(), {std::move(Request)},
+                   Background ? Order::Hurry::None : Order::Hurry::Awaited);
   return Error::success();
 }
 
@@ -228,8 +229,9 @@ Editions::select(const Launch *L, CurrentStream *Stream) {
     K.push_back(L->read(From.Kernel.Fields[Index]));
     Required |= Supplied.isToken(K.back());
   }
-  bool Specializes =
-      !From.Origin.sassFits() || Where.Support.Config.Mode != Policy::Mismatch;
+  Policy Mode = Where.Support.Config.Mode;
+  bool Specializes = Mode != Policy::Frozen &&
+                     (!From.Origin.sassFits() || Mode != Policy::Mismatch);
   if (!Required &&
       (K.empty() || !Specializes || !Stream || Stream->isCapturing() ||
        (Slots.size() >= MaxSlots && !Slots.contains(K))))

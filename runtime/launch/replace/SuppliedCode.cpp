@@ -19,7 +19,7 @@ static Expected<Body> compileBody(Services &Support, const BitcodeImage &Image,
     CompileRequest Request{Unit::Body, "", GPU};
     Request.Bodies = {Source};
     std::shared_ptr<Order> Placed =
-        Order::place(Support, Image, {Request}, /*Background=*/false);
+        Order::place(Support, Image, {Request}, Order::Hurry::Awaited);
     Order::Outcome &Result = Placed->wait().front();
     if (!Result.Code)
       return makeError(Result.Failure);

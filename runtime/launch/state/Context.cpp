@@ -1,4 +1,5 @@
 #include "Context.h"
+#include "Services.h"
 
 using namespace llvm;
 
@@ -48,22 +49,59 @@ std::vector<std::shared_ptr<KernelInstance>> Context::instances() {
   return {Values.begin(), Values.end()};
 }
 
-void Context::finish() {
+void Context::hold(StreamRecord &Record, CurrentStream &Stream) {
+  if (!learns(Support.Config.Mode) || Beside.mayWaitForHost() ||
+      !Support.Books.mayHold() || findUnseenStreamCalls().Waits ||
+      Stream.isCapturing())
+    return Brake::skip(Record);
+  RelaxedCapture Relaxed;
+  Holder.hold(Record, Stream.Handle,
+              [&] { return Polled.pollAll(/*Drained=*/false); });
+}
+
+void Context::beforeWaiting() {
+  if (double Delay = Holder.beforeWaiting(); Delay > 0) {
+    Support.Books.spend(Cost::Waiting, Delay);
+    Support.Books.forbidHolding();
+  }
+}
+
+void Context::afterWaiting(bool Drained) {
+  if (Polled.need() == Need::Nothing ||
+      (Support.Books.isLimited() && !Polled.isDue()))
+    return;
+  Ledger::Meter Polling(Support.Books, Cost::Watching);
+  Polled.pollAll(Drained);
+}
+
+void Context::finish(ArrayRef<std::shared_ptr<KernelInstance>> Some) {
+  // Even a short run must get somewhere, and have a report.
+  constexpr size_t AlwaysSaved = 4;
   RelaxedCapture Relaxed;
   bool InContext = isCurrent();
-  for (const std::shared_ptr<KernelInstance> &K : instances())
-    K->finish(InContext);
+  std::vector<std::pair<double, KernelInstance *>> ByTime;
+  for (const std::shared_ptr<KernelInstance> &K : Some)
+    ByTime.emplace_back(K->tally(InContext), K.get());
+  sort(ByTime, std::greater());
+  for (auto [Rank, K] : enumerate(make_second_range(ByTime)))
+    K->finish(InContext, Rank < AlwaysSaved);
+  // Chores read the modules, and a worker must have started before the exit.
+  Support.Chores.drain();
+}
+
+void Context::finish() {
+  Support.Books.close();
+  finish(instances());
 }
 
 void Context::forget(const Module &M) {
+  std::vector<std::shared_ptr<KernelInstance>> Leaving = instances();
+  erase_if(Leaving, [&](const auto &K) { return !K->isDefinedIn(M); });
+  finish(Leaving);
   RelaxedCapture Relaxed;
-  bool InContext = isCurrent();
-  for (const std::shared_ptr<KernelInstance> &K : instances()) {
-    if (!K->isDefinedIn(M))
-      continue;
-    K->finish(InContext);
-    K->unload(InContext && !K->hasOtherDefinitions());
-  }
+  for (const std::shared_ptr<KernelInstance> &K : Leaving)
+    K->unload(isCurrent() && !K->hasOtherDefinitions());
+  Support.Chores.drain();
   std::lock_guard Lock(Mutex);
   std::erase_if(Kernels, [&](const auto &Entry) {
     bool Dropped = Entry.second->isDefinedIn(M);

@@ -23,7 +23,17 @@ public:
   /// The kernel whose generic code \p Function is, or null.
   std::shared_ptr<KernelInstance> kernel(CUfunction Function);
 
-  /// Saves what was learned about every kernel.
+  /// Before more work goes to \p Record: lets the Brake hold the host, if
+  /// something is awaited and that is safe.
+  void brake(StreamRecord &Record, CurrentStream &Stream) {
+    if (Polled.need() >= Need::Time && Brake::isDue(Record))
+      hold(Record, Stream);
+  }
+  /// Enclose a call that waits for the GPU. \p Drained: for all of it.
+  void beforeWaiting();
+  void afterWaiting(bool Drained);
+
+  /// Saves what was learned, about the hottest kernels first.
   void finish();
   /// Drops the kernels of a module that is being unloaded.
   void forget(const Module &M);
@@ -50,8 +60,11 @@ public:
   PollList Polled;
 
 private:
+  void hold(StreamRecord &Record, CurrentStream &Stream);
   std::vector<std::shared_ptr<KernelInstance>> instances();
+  void finish(llvm::ArrayRef<std::shared_ptr<KernelInstance>> Some);
 
+  Brake Holder{Streams, steadyNow};
   std::mutex Mutex;
   /// By cudart and stub.
   std::map<std::pair<const void *, const void *>,

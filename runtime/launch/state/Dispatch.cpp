@@ -1,10 +1,13 @@
 #include "Dispatch.h"
 #include "Context.h"
 #include "Home.h"
+#include "Services.h"
 
 namespace jitspec {
 
 bool Dispatch::load() {
+  // A stock build loads the kernel too.
+  Ledger::Meter Loading(Where.Support.Books, std::nullopt);
   CUfunction Function = nullptr;
   if (Runtime.GetFuncBySymbol(&Function, Handle) != cudaSuccess)
     return false;
@@ -19,9 +22,8 @@ void Dispatch::specialize(Home &Origin, KernelInfo Kernel,
   assert(Loaded.Function && !Tuning && Generic.isGeneric());
   Loaded.DeclaredThreads = Kernel.DeclaredThreads;
   Tuning = std::make_shared<Specializer>(
-      Specializer::Subject{*Origin.bitcode(), Origin.sassFits(),
-                           std::move(Kernel), Loaded, std::move(Generic),
-                           std::move(Addresses), Where.DeviceName},
+      Subject{*Origin.bitcode(), Origin.sassFits(), std::move(Kernel), Loaded,
+              std::move(Generic), std::move(Addresses), Where.DeviceName},
       Specializer::Collaborators{Where.Support, Where.Gate, Where.Stopwatches,
                                  Where.Pinned, Where.Polled});
 }

@@ -27,9 +27,9 @@ public:
   /// Sets an attribute as the program would, so that cudart reports it too.
   bool setAttribute(CUfunction_attribute Name, int Value) const;
 
-  void finish(uint64_t Launches, bool InContext) const {
+  void finish(uint64_t Launches, bool InContext, bool Must = true) const {
     if (Tuning)
-      Tuning->finish(Launches, InContext);
+      Tuning->finish(Launches, InContext, Must);
   }
   void unload(bool FreeCode) const {
     if (Tuning)

@@ -20,6 +20,8 @@ bool KernelInstance::isDefinedIn(const Module &M) const {
 
 void KernelInstance::prepare(const Launch *First) {
   std::call_once(Once, [&] {
+    Where.Support.Books.addKernel();
+    Ledger::Meter Preparing(Where.Support.Books, Cost::StartUp);
     RelaxedCapture Relaxed;
     load(First);
     Prepared = true;
@@ -106,6 +108,8 @@ void KernelInstance::load(const Launch *First) {
   Others = Where.MakeEditions({*Origin, Stub, *Info, Original});
 
   if (!Origin->sassFits()) {
+    // Without this the program could not run at all.
+    Ledger::Meter Compiling(Where.Support.Books, std::nullopt);
     if (Where.LoadsEagerly)
       Origin->loadEagerly();
     if (const void *StandIn = Origin->genericKernel(*Info)) {
@@ -145,21 +149,31 @@ void KernelInstance::unload(bool FreeCode) {
     Where.Modules.removeAlias(Original.Handle);
 }
 
-void KernelInstance::finish(bool InContext) {
+double KernelInstance::tally(bool InContext) {
+  Specializer *Tuning = Prepared ? Original.specializer() : nullptr;
+  return Tuning ? Tuning->tally(InContext) : 0;
+}
+
+void KernelInstance::finish(bool InContext, bool Must) {
   if (!Prepared)
     return;
   if (Others)
     Others->finish(InContext);
   uint64_t Count = Launches.exchange(0);
-  Original.finish(Count, InContext);
-  if (!Declined || !Count || Where.Support.Config.Mode == Policy::Always)
+  Original.finish(Count, InContext, Must);
+  Ledger &Books = Where.Support.Books;
+  if (!Declined || !Count || !learns(Where.Support.Config.Mode) ||
+      (!Must && !Books.affords(0)))
     return;
+  Ledger::Meter Saving(Books, Cost::Profiles);
   ProfileStore Store(Where.Support, *Origin->bitcode(),
                      {Unit::Kernel, Info->Name, Where.GPU}, Where.DeviceName);
   Profile Now = Store.saved();
   ++Now.Runs;
   Now.Launches += Count;
   Now.Declined = Declined;
+  Now.Lambda = Info->Lambda;
+  Now.LastRun = Books.account();
   Store.save(Now);
 }
 

@@ -38,8 +38,9 @@ public:
   /// set before.
   void supersedeDeviceAttribute(cudaFuncAttribute Name, int Value);
   void addLaunches(uint64_t Count) { Launches += Count; }
-  /// Saves what was learned. \p InContext: its context is current.
-  void finish(bool InContext);
+  /// Both as for the Specializer. \p InContext: its context is current.
+  double tally(bool InContext);
+  void finish(bool InContext, bool Must);
   /// Stops using the module. Unloads its variants only if \p FreeCode.
   void unload(bool FreeCode);
 

@@ -60,6 +60,8 @@ std::shared_ptr<Context> Process::enterContext(const Cudart &Runtime,
     if (Old != Entered && Old->Handle && Old->Handle == Entered->Handle &&
         Old->ID < *ID)
       retire(Old);
+    else if (Old->Device != Entered->Device)
+      Support.Books.forbidHolding(); // The other GPU would run dry.
   // The program counts on never having to wait for a load later.
   if (Entered->LoadsEagerly)
     for (const std::shared_ptr<Module> &M : Modules.modules())
@@ -77,8 +79,13 @@ std::vector<std::shared_ptr<Context>> Process::contexts() {
   return All;
 }
 
-void Process::retire(const std::shared_ptr<Context> &Dead) {
+void Process::flushCounts() {
   ThreadState::flush();
+  FlushReplays();
+}
+
+void Process::retire(const std::shared_ptr<Context> &Dead) {
+  flushCounts();
   Dead->finish();
   std::lock_guard Lock(Mutex);
   erase_if(Retired, std::mem_fn(&std::weak_ptr<Context>::expired));
@@ -95,7 +102,7 @@ void Process::unregister(void **Handle) {
   std::shared_ptr<Module> M = Modules.remove(Handle);
   if (!M || Owner != getpid())
     return;
-  ThreadState::flush();
+  flushCounts();
   for (const std::shared_ptr<Context> &C : contexts())
     C->forget(*M);
   M->releaseHomes();
@@ -111,7 +118,7 @@ void Process::atExit() {
   Exiting = true;
   if (Owner != getpid())
     return; // A forked child, whose locks may be held by threads it lacks.
-  ThreadState::flush();
+  flushCounts();
   for (const std::shared_ptr<Context> &C : contexts())
     C->finish();
   if (Error E = Support->Timeline.write())

@@ -13,8 +13,11 @@ namespace jitspec {
 
 class Process {
 public:
-  explicit Process(EditionSource::Factory MakeEditions)
-      : MakeEditions(std::move(MakeEditions)) {}
+  /// \p FlushReplays hands the counts of graph launches to the kernels.
+  Process(EditionSource::Factory MakeEditions,
+          std::function<void()> FlushReplays)
+      : MakeEditions(std::move(MakeEditions)),
+        FlushReplays(std::move(FlushReplays)) {}
 
   /// The current context, set up as cudart would if there is none. Null if that
   /// fails, as the program's own call then will.
@@ -31,9 +34,11 @@ public:
 private:
   std::vector<std::shared_ptr<Context>> contexts();
   void retire(const std::shared_ptr<Context> &Dead);
+  void flushCounts();
   void atExit();
 
   const EditionSource::Factory MakeEditions;
+  const std::function<void()> FlushReplays;
   Services *Support = nullptr; ///< Set with Owner.
   std::atomic<bool> Exiting = false;
   std::atomic<int> Owner = 0; ///< The process that first used CUDA.

@@ -8,7 +8,7 @@ using namespace llvm;
 namespace jitspec {
 
 static constexpr uint32_t LaunchesPerFlush = 1024;
-static constexpr size_t MaxRemembered = 1 << 14, MaxStreams = 256;
+static constexpr size_t MaxRemembered = 1 << 14;
 
 // A plain pointer: exit() destroys thread_local objects before its handlers
 // run.
@@ -28,19 +28,27 @@ ThreadState &ThreadState::get() {
   return *Mine;
 }
 
+ThreadState::View *ThreadState::current(Process &State) {
+  if (!Mine || Mine->Generation != State.Modules.generation())
+    return nullptr;
+  if (std::optional<uint64_t> ID = currentContextID())
+    for (const std::unique_ptr<View> &V : Mine->Views)
+      if (V->context().ID == *ID)
+        return V.get();
+  return nullptr;
+}
+
 ThreadState::View *ThreadState::enter(Process &State, Services &Support,
                                       const Cudart &Runtime) {
   if (Support.Config.Mode == Policy::Off)
     return nullptr;
+  if (View *Known = current(State))
+    return Known;
   ThreadState &T = get();
   if (uint64_t Now = State.Modules.generation(); T.Generation != Now) {
     T.Views.clear();
     T.Generation = Now;
   }
-  if (std::optional<uint64_t> ID = currentContextID())
-    for (const std::unique_ptr<View> &V : T.Views)
-      if (V->context().ID == *ID)
-        return V.get();
   std::shared_ptr<Context> Entered = State.enterContext(Runtime, Support);
   if (!Entered)
     return nullptr;
@@ -78,8 +86,14 @@ KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
 }
 
 StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
-  if (Streams.size() >= MaxStreams)
-    Streams.clear();
+  if (Streams.size() >= PurgeAt) {
+    // Streams that are destroyed unseen never look dead.
+    bool All = Streams.size() >= MaxRemembered;
+    for (auto It = Streams.begin(); It != Streams.end(); ++It)
+      if (All || !It->second->Stream)
+        Streams.erase(It);
+    PurgeAt = Streams.size() * 2 + 64;
+  }
   std::shared_ptr<StreamRecord> &Slot = Streams[Stream];
   if (!Slot || Slot->Stream != Stream) {
     Slot = Shared->Streams.add(Stream);
@@ -87,6 +101,12 @@ StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
   }
   LastStream = Slot.get();
   return *Slot;
+}
+
+StreamRecord *ThreadState::View::soleRecord(CUstream Stream) {
+  auto Found = Streams.find(Stream);
+  StreamRecord *R = Found == Streams.end() ? nullptr : Found->second.get();
+  return R && R->Stream == Stream && !R->Shared ? R : nullptr;
 }
 
 void ThreadState::View::flush() {

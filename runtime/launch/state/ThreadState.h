@@ -32,6 +32,9 @@ public:
                  : otherStream(Stream);
     }
 
+    /// The record of \p Stream if no other thread has one, and else null.
+    StreamRecord *soleRecord(CUstream Stream);
+
     /// Hands the launch counts to the kernels.
     void flush();
 
@@ -47,12 +50,16 @@ public:
     llvm::DenseMap<std::pair<const void *, const void *>, Use> Kernels;
     llvm::DenseMap<CUstream, std::shared_ptr<StreamRecord>> Streams;
     StreamRecord *LastStream = nullptr;
+    size_t PurgeAt = 64;
   };
 
   /// The view of the current context, valid until the thread's next hook. Null
   /// if the call should go straight to cudart: the policy is off, or there is
   /// no context to be had.
   static View *enter(Process &State, Services &Support, const Cudart &Runtime);
+
+  /// The view of the current context if this thread has one, and else null.
+  static View *current(Process &State);
 
   /// Hands the calling thread's launch counts to the kernels.
   static void flush();

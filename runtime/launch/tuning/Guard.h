@@ -19,12 +19,16 @@ public:
 
   /// Makes no call of the driver.
   bool holds(const Launch &L) const {
+    return matchesValues(L) && (!Assumed.Distinct || areApart(L));
+  }
+  /// Leaves out the test of distinct pointers.
+  bool matchesValues(const Launch &L) const {
     if (!Fits || !Assumed.Block.admits(L.Block) || !Assumed.Grid.admits(L.Grid))
       return false;
     for (const FieldFact &F : Assumed.Fields)
       if (!F.holds(L.Args))
         return false;
-    return !Assumed.Distinct || areApart(L);
+    return true;
   }
 
   /// Where several guards hold, the one that assumes more goes first.

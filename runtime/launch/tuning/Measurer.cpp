@@ -3,10 +3,11 @@
 namespace jitspec {
 
 void Measurer::end(const Tuner::Step &Step, std::optional<Stopwatch> Watch,
-                   bool Ran) {
+                   uint64_t Launches) {
   assert(Step.Timed);
-  if (Watch && Ran) {
-    Running.emplace_back(Step, *Watch);
+  if (Watch && Launches) {
+    Policy.Part.Books.spend(Cost::Events, Ledger::TimingCost);
+    Running.push_back({Step, *Watch, Launches});
     return;
   }
   if (Watch)
@@ -15,17 +16,31 @@ void Measurer::end(const Tuner::Step &Step, std::optional<Stopwatch> Watch,
 }
 
 void Measurer::collect() {
-  for (; isWaiting() && !Running.front().second.isRunning();
+  for (; !Running.empty() && !Running.front().Watch.isRunning();
        Running.pop_front()) {
-    auto [Step, Watch] = Running.front();
-    Policy.report(Step, Watch.microseconds());
+    auto [Step, Watch, Launches] = Running.front();
+    std::optional<double> Time = Watch.microseconds();
+    if (Time)
+      *Time /= static_cast<double>(Launches);
+    Policy.report(Step, Time);
     Pool.giveBack(Watch);
   }
 }
 
+Need Measurer::need() const {
+  Need Most = Need::Nothing;
+  // A probe is read at the next launch.
+  for (const Timing &T : Running)
+    if (T.Step.Heat || (!T.Step.Shape && Policy.lacksTimes()))
+      Most = Need::Time;
+    else if (!T.Step.Shape)
+      Most = std::max(Most, Need::Later);
+  return Most;
+}
+
 void Measurer::discard() {
-  for (; isWaiting(); Running.pop_front())
-    Pool.giveBack(Running.front().second);
+  for (; !Running.empty(); Running.pop_front())
+    Pool.giveBack(Running.front().Watch);
 }
 
 } // namespace jitspec

@@ -4,6 +4,7 @@
 #ifndef JITSPEC_LAUNCH_MEASURER_H
 #define JITSPEC_LAUNCH_MEASURER_H
 
+#include "Brake.h"
 #include "Stopwatch.h"
 #include "Tuner.h"
 #include <deque>
@@ -16,19 +17,26 @@ public:
 
   /// What to put around a timed step, if one can be had. end() is owed anyway.
   std::optional<Stopwatch> begin() { return Pool.take(); }
-  /// \p Ran: the step and both events were queued.
-  void end(const Tuner::Step &Step, std::optional<Stopwatch> Watch, bool Ran);
+  /// \p Launches: how many the step has queued between the two events. It is 0
+  /// if it or one of them failed.
+  void end(const Tuner::Step &Step, std::optional<Stopwatch> Watch,
+           uint64_t Launches);
 
   /// Reports the steps that have ended. The context must be current.
   void collect();
-  bool isWaiting() const { return !Running.empty(); }
+  Need need() const;
   /// Gives up the times that are still to come.
   void discard();
 
 private:
+  struct Timing {
+    Tuner::Step Step;
+    Stopwatch Watch;
+    uint64_t Launches;
+  };
   StopwatchPool &Pool;
   Tuner &Policy;
-  std::deque<std::pair<Tuner::Step, Stopwatch>> Running;
+  std::deque<Timing> Running;
 };
 
 } // namespace jitspec

@@ -8,6 +8,15 @@ namespace jitspec {
 static constexpr double TimeBetweenReadings = 2000;
 static constexpr int64_t LongestGap = 251;
 
+void MemoryMonitor::reconsider() {
+  Needed = any_of(Policy.Contests, [](const Contest &C) {
+    return !C.Abandoned && !C.shape().Assumed.Memory.empty() &&
+           C.shape().Winner != 0U;
+  });
+  if (!Needed)
+    Countdown = 0;
+}
+
 void MemoryMonitor::read(const Launch &L, bool Anyway) {
   if (!Anyway && Countdown >= 0)
     return;
@@ -16,11 +25,11 @@ void MemoryMonitor::read(const Launch &L, bool Anyway) {
     return;
   Concerned.clear();
   double Time = 0;
-  for (auto [Index, S] : enumerate(Policy.shapes()))
-    if (Index < Routes.size() && !S.Assumed.Memory.empty() &&
-        !Policy.isAbandoned(Index) && Routes[Index].Check.holds(L)) {
+  for (auto [Index, C] : enumerate(Policy.Contests))
+    if (Index < Routes.size() && !C.shape().Assumed.Memory.empty() &&
+        !C.Abandoned && Routes[Index].Check.holds(L)) {
       Concerned.push_back(Index);
-      Time = S.Typical;
+      Time = C.shape().Typical;
     }
   // An odd period sees both of two values that take turns.
   auto Longest =
@@ -38,7 +47,7 @@ bool MemoryMonitor::collect(
   Tallies.resize(Routes.size());
   bool Abandons = false;
   for (size_t Index : Concerned) {
-    const Shape &S = Policy.shapes()[Index];
+    const Shape &S = Policy.shape(Index);
     auto Changed = find_if(S.Assumed.Memory, [&](const MemoryFact &Fact) {
       return !is_contained(*Reading, Fact);
     });
@@ -53,7 +62,7 @@ bool MemoryMonitor::collect(
     Countdown = Gap = 2;
     // A value that returns in long phases is worth keeping.
     if (++T.Changes >= 3 && T.Changes * 4 > T.Readings) {
-      Policy.abandon(Index);
+      Policy.Contests[Index].Abandoned = true;
       Abandons = true;
     }
   }

@@ -18,11 +18,10 @@ public:
                 Tuner &Policy, RouteTable &Routes)
       : Reader(Kernel, Addresses), Policy(Policy), Routes(Routes) {}
 
-  /// Whether some shape has a fact about memory.
+  /// Whether some shape that may run a variant has a fact about memory.
   bool isNeeded() const { return Needed.load(std::memory_order_relaxed); }
-  void noteShape(const Shape &S) {
-    Needed = Needed || !S.Assumed.Memory.empty();
-  }
+  /// A shape has come, or has been declined.
+  void reconsider();
 
   /// Counts a launch, and says whether to read before it. Takes no lock.
   bool isDue() {

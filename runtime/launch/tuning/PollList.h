@@ -1,28 +1,37 @@
-// The specializers of one context that await a timing or a compile. They are
-// polled when the program has synchronized, as the GPU is then likely to be
-// idle.
+// Those in one context that await a timing, a compile or a moment to load. They
+// are polled when the program has waited, as the GPU is then likely to be idle,
+// and while the Brake holds it.
 
 #ifndef JITSPEC_LAUNCH_POLLLIST_H
 #define JITSPEC_LAUNCH_POLLLIST_H
 
+#include "Brake.h"
 #include <map>
-#include <memory>
-#include <mutex>
 
 namespace jitspec {
 
-class Specializer;
+class Pollable {
+public:
+  virtual ~Pollable() = default;
+  /// Moves on without a launch. \p Drained is as for the LoadGate.
+  virtual Need poll(bool Drained) = 0;
+};
 
 class PollList {
 public:
-  void add(const std::shared_ptr<Specializer> &S);
+  void add(const std::shared_ptr<Pollable> &Who, Need What);
+  /// The most pressing that any has.
+  Need need() const { return Most.load(std::memory_order_relaxed); }
+  /// Whether polling now would take little of the program's time.
+  bool isDue() const;
   /// Keeps those that still await something. The context must be current.
-  /// \p Drained: the program has waited for all of it.
-  void pollAll(bool Drained);
+  Need pollAll(bool Drained);
 
 private:
   std::mutex Mutex;
-  std::map<Specializer *, std::weak_ptr<Specializer>> Awaiting;
+  std::map<Pollable *, std::weak_ptr<Pollable>> Awaiting;
+  std::atomic<Need> Most = Need::Nothing;
+  std::atomic<double> DueAt = 0;
 };
 
 } // namespace jitspec

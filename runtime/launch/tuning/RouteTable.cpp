@@ -4,9 +4,20 @@ using namespace llvm;
 
 namespace jitspec {
 
-void RouteTable::publish(function_ref<bool(size_t)> IsAbandoned, bool Closed) {
+double Route::timeGuard(const Launch &L) const {
+  constexpr unsigned Tries = 3, Calls = 8;
+  double Least = INFINITY;
+  for (unsigned Try = 0; Try < Tries; ++Try) {
+    double Start = steadyNow();
+    for (unsigned Call = 0; Call < Calls; ++Call) [[maybe_unused]]
+      volatile bool Holds = takes(L);
+    Least = std::min(Least, steadyNow() - Start);
+  }
+  return Least / Calls;
+}
+
+void RouteTable::publish(function_ref<bool(size_t)> IsAbandoned) {
   Version &Next = Versions.emplace_back();
-  Next.Closed = Closed;
   for (Route &R : Routes)
     if (!IsAbandoned(R.Shape))
       Next.Routes.push_back(&R);

@@ -1,23 +1,27 @@
 #include "Specializer.h"
-#include "Race.h"
 #include "Services.h"
-#include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
+static TunerOptions::Method methodOf(Policy Mode) {
+  using Method = TunerOptions::Method;
+  if (learns(Mode))
+    return Method::Race;
+  return Mode == Policy::Frozen ? Method::Frozen : Method::FirstRecipe;
+}
+
 Specializer::Specializer(Subject Kernel, Collaborators With)
     : Target(std::move(Kernel)), With(With),
-      Timed(With.Support.Config.Mode != Policy::Always),
-      Waits(!Timed || With.Support.Config.Wait),
-      Store(Timed ? std::make_optional<ProfileStore>(With.Support, Target.Image,
-                                                     Target.Request,
-                                                     Target.Device)
-                  : std::nullopt),
-      Policy(Target.Kernel, Store ? Store->saved() : Profile(),
-             {Timed, With.Support.Config.Recipe, Target.BesideSass}),
-      Timer(With.Stopwatches, Policy),
+      Waits(With.Support.Config.Mode == Policy::Always ||
+            With.Support.Config.Wait),
+      News(With.Support, Target),
+      Policy(Target.Kernel, News.earlier(),
+             {methodOf(With.Support.Config.Mode), With.Support.Config.Recipe,
+              Target.BesideSass, [this] { return News.relatives(); }},
+             With.Support.Books),
+      Timer(With.Stopwatches, Policy), Variants(With.Support, Target, Policy),
       Generic(Target.Original, Target.Original.Function),
       Memory(Target.Kernel, Target.Addresses, Policy, Routes) {
   if (With.Support.Config.Verify)
@@ -25,33 +29,27 @@ Specializer::Specializer(Subject Kernel, Collaborators With)
   publish();
 }
 
-void Specializer::log(StringRef Verb, const Twine &Details) const {
-  if (With.Support.Messages.wantsInfo())
-    With.Support.Messages.info(Verb + " " + demangle(Target.Kernel.Name) +
-                               ": " + Details);
-}
-
 void Specializer::publish() {
-  for (const Shape &S : Policy.shapes().drop_front(Routes.size())) {
-    Routes.add(Guard(S.Assumed, Target.Kernel, Target.Image.module()));
-    Memory.noteShape(S);
-    Variants.emplace_back(S);
-  }
-  Routes.publish([&](size_t Shape) { return Policy.isAbandoned(Shape); },
-                 Policy.closed().has_value());
+  while (Routes.size() < Policy.Contests.size())
+    Routes.add(Guard(Policy.shape(Routes.size()).Assumed, Target.Kernel,
+                     Target.Image.module()));
+  Routes.publish(
+      [&](size_t Shape) { return Policy.Contests[Shape].Abandoned; });
+  Memory.reconsider();
 }
 
-Tuner::Step Specializer::watch(const Launch &L) {
-  return Policy.watch(takeSample(L, Target.Kernel));
+/// Books the launches that have not asked, and makes the next one ask.
+void Specializer::interrupt(Route &R) {
+  Policy.Contests[R.Shape].count(R.Steady.stop(), R.SteadyTrial);
 }
 
 void Specializer::collect(bool WaitForReading) {
   // Readings precede timings on their stream, so a shape never lacks its own.
   Timer.collect();
   auto Suspends = [&](size_t Shape, const Location &At) {
-    if (Routes[Shape].stage() >= Stage::Loaded)
-      log("set aside variant of",
-          "it takes its slow branch, as " + describe(At) + " has changed");
+    if (Policy.Contests[Shape].hasLoadedVariant())
+      News.log("set aside variant of",
+               "it takes its slow branch, as " + describe(At) + " has changed");
   };
   if (Memory.collect(Suspends, WaitForReading))
     publish();
@@ -60,159 +58,168 @@ void Specializer::collect(bool WaitForReading) {
 }
 
 void Specializer::propose(bool Last) {
-  size_t Known = Routes.size();
   if (!Policy.propose(Last))
     return;
+  Routes.Unmatched.stop();
   publish();
-  for (size_t I = Known; I < Routes.size(); ++I)
-    order(Routes[I]);
   if (Policy.closed())
-    log("declined", Policy.closed()->text());
+    News.log("declined", Policy.closed()->text());
   if (!Last)
-    save();
+    News.saveSoon(Policy);
 }
 
-void Specializer::order(Route &R) {
-  if (R.stage() > Stage::Wanted)
-    return;
-  if (Unloaded || (!Waits && Order::isCongested(With.Support)))
-    return R.moveTo(Stage::Wanted);
-  bool Placed =
-      Variants[R.Shape].order(With.Support, Target.Image, Target.Request,
-                              Policy.shapes()[R.Shape], !Waits);
-  R.moveTo(Placed ? Stage::Ordered : Stage::Loaded);
-}
-
-void Specializer::load(Route &R) {
-  assert(R.stage() == Stage::Ordered);
-  Trace::Span Loading(With.Support.Timeline, "load", Target.Kernel.Name);
-  VariantSet::Report Done =
-      Variants[R.Shape].load(Target.Original, Target.Addresses);
-  for (auto &[Trial, Lost] : Done.Dropped) {
-    if (Lost.Why == DropReason::Failure && !With.Support.Config.NoCompile)
-      With.Support.Messages.warn(
-          Lost.Detail, Lost.Detail + "; running kernels unspecialized");
-    Policy.drop(R.Shape, Trial, std::move(Lost));
-  }
-  Policy.charge(R.Shape, static_cast<double>(Done.CompileMicroseconds));
-  R.moveTo(Stage::Loaded);
-}
-
-void Specializer::advance(Route &R, Lock &Held, Moment Now) {
+Need Specializer::advance(Route &R, Lock &Held, Moment Now) {
   assert(Held.owns_lock());
-  order(R);
-  VariantSet &Set = Variants[R.Shape];
-  if (std::shared_ptr<Order> Pending = Set.pending(); Pending && Waits) {
+  if (Unloaded)
+    return Need::Nothing;
+  using Hurry = Order::Hurry;
+  bool AllOrdered = Variants.order(R.Shape, Waits          ? Hurry::Awaited
+                                            : Now.FirstUse ? Hurry::IfCached
+                                                           : Hurry::None);
+  while (std::shared_ptr<Order> Pending =
+             Waits ? Variants.unfinished(R.Shape) : nullptr) {
+    Ledger::Meter Waiting(books(), Cost::Waiting);
     Held.unlock();
     Pending->wait();
     Held.lock();
   }
-  if (Unloaded || R.stage() != Stage::Ordered || !Set.pending()->isDone())
-    return;
-  if (Now.FirstUse || !Set.hasCodeToLoad())
-    load(R);
-  else
-    With.Gate.whileIdle(Now.Current, [&] { load(R); }, Now.Drained);
-}
-
-void Specializer::settle(Route &R) {
-  const Shape &S = Policy.shapes()[R.Shape];
-  Stage Before = R.stage();
-  if (!S.Winner || (Before != Stage::Loaded && Before != Stage::Racing))
-    return;
-  Variant *Winner = Variants[R.Shape][*S.Winner];
-  assert((Winner != nullptr) == (*S.Winner != 0));
-  if (Winner && Checks && !Checks->trusts(*Winner))
-    return;
-  R.settle(Winner);
-  if (Winner)
-    LastChosen = Winner;
-  if (With.Support.Messages.wantsInfo())
-    log(Winner ? "chose variant of" : "declined",
-        verdict(S) + ", for " + describe(S.Assumed, &Target.Kernel));
-  // Not at every warm start, and not only at an exit that may never come.
-  if (Before == Stage::Racing)
-    save();
+  if (Unloaded)
+    return Need::Nothing;
+  Need Rest = Variants.receive(R.Shape, [&](function_ref<void()> Load) {
+    if (Now.FirstUse)
+      Load();
+    return Now.FirstUse || With.Gate.whileIdle(Now.Current, Load, Now.Drained);
+  });
+  constexpr double MarkerCost = 2;
+  if (uint64_t Markers = Rest == Need::Idle ? With.Gate.takeMarkerCount() : 0)
+    books().spend(Cost::Events, MarkerCost * static_cast<double>(Markers));
+  return AllOrdered ? Rest : std::max(Rest, Need::Time);
 }
 
 void Specializer::preload(const Launch *First) {
   Lock Held(Mutex);
-  Memory.Reader.prepare(With.Pinned);
-  if (First && !Timed && Target.Original.allows(*First)) {
+  if (Policy.watches() || Memory.isNeeded())
+    Memory.Reader.prepare(With.Pinned);
+  if (First && Policy.proposesAtOnce() && Target.Original.allows(*First)) {
     // Loading the kernel has just waited for all else.
     if (!Target.Kernel.Cells.empty() &&
         !CurrentStream(First->Stream).isCapturing())
       Memory.read(*First, /*Anyway=*/true);
     collect(/*WaitForReading=*/true);
-    watch(*First);
+    Policy.watch(takeSample(*First, Target.Kernel));
     propose(/*Last=*/false);
   }
   const Route *Matched = First ? Routes.match(*First) : nullptr;
+  // If the first launch is new, the others are likely to be new too.
+  bool Familiar = !First || Matched || Waits;
   for (size_t I = 0; I < Routes.size(); ++I)
-    if (&Routes[I] == Matched || Policy.wasUsedLately(I))
+    if (&Routes[I] == Matched ||
+        (Familiar && Policy.wasUsedLately(I, Matched ? Matched->Shape : I)))
       advance(Routes[I], Held, {.FirstUse = true});
 }
 
-void Specializer::recall(const Launch &L) {
-  Lock Held(Mutex);
-  Route *R = Routes.match(L);
-  if (R && R->stage() >= Stage::Loaded && Policy.shapes()[R->Shape].Winner) {
-    Policy.next(R->Shape, /*Loaded=*/true);
-    settle(*R);
-  }
+Need Specializer::awaited() const {
+  if (Checks && Checks->isWaiting())
+    return Need::Time;
+  return std::max(Timer.need(),
+                  Memory.Reader.isReading() ? Need::Later : Need::Nothing);
 }
 
-/// Until the variant is trusted, the program's own launch runs the generic
-/// kernel.
-void Specializer::verify(const Launch &L, Plan &P) {
-  if (!Checks || !P.Code || Checks->trusts(*P.Code))
-    return;
-  Checks->rehearse(L, P.Step, *P.Code);
-  if (Checks->trusts(*P.Code))
-    return;
-  if (P.Step.Timed)
-    Policy.report(P.Step, std::nullopt);
-  P = {};
-}
-
-Specializer::Plan Specializer::plan(const Launch &L) {
-  if (!Target.Original.allows(L))
-    return {};
-  RelaxedCapture Relaxed;
-  Lock Held(Mutex);
+Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
+  Policy.Part.Stream =
+      L.InGraph || L.Stream == CU_STREAM_PER_THREAD ? nullptr : L.Stream;
   collect();
+  Policy.pass(Routes.Unmatched.stop());
   propose(/*Last=*/false);
-  if (Memory.Reader.needsPreparing())
+  if (Memory.Reader.needsPreparing() && (Policy.watches() || Memory.isNeeded()))
     With.Gate.whileIdle(L.Stream, [&] { Memory.Reader.prepare(With.Pinned); });
 
-  Plan P;
   Route *R = Routes.match(L);
-  if (!R) {
-    P.Step = watch(L);
-    if (!Timed) {
+  if (!R && Policy.watches()) {
+    Unmatched = Policy.watch(takeSample(L, Target.Kernel));
+    if (Policy.proposesAtOnce()) {
       propose(/*Last=*/false);
       R = Routes.match(L);
     }
   }
   if (R) {
-    advance(*R, Held, {L.Stream});
-    P.Step = Policy.next(R->Shape, R->stage() >= Stage::Loaded);
-    P.Code = Variants[R->Shape][P.Step.Trial];
-    verify(L, P);
-    if (P.Step.Timed)
-      R->moveTo(Stage::Racing);
-    settle(*R);
+    interrupt(*R);
+    With.Polled.add(shared_from_this(), advance(*R, Held, {L.Stream}));
   }
-  Memory.read(L, /*Anyway=*/!R && (P.Step.Timed || !Timed));
-  if (P.Step.Timed) {
-    P.Watch = Timer.begin();
-    // The same path to the driver for all, or its cost would be in the times.
-    if (!P.Code)
-      P.Code = &Generic;
+  Memory.read(L, /*Anyway=*/R ? L.InGraph && Memory.isNeeded()
+                              : Unmatched.Timed || Policy.proposesAtOnce());
+  return R;
+}
+
+/// Until a variant is trusted, the program's own launch runs the generic
+/// kernel.
+Specializer::Plan Specializer::planFor(const Launch &L,
+                                       const Tuner::Step &Step) {
+  Plan P{Step, Variants.get(*Step.Shape, Step.Trial)};
+  if (!Checks || !P.Code || Checks->trusts(*P.Code))
+    return P;
+  if (L.Stream)
+    Checks->rehearse(L, Step, *P.Code);
+  if (Checks->trusts(*P.Code))
+    return P;
+  if (Step.Timed)
+    Policy.report(Step, std::nullopt);
+  return {};
+}
+
+Specializer::Standing Specializer::standing(const Launch &L, Route &R) {
+  Contest &C = Policy.Contests[R.Shape];
+  uint32_t Trial = C.favourite();
+  Variant *Code = planFor(L, {{Trial}, R.Shape}).Code;
+  if (Trial && !Code)
+    return {.Shape = R.Shape, .Open = true};
+  News.follow(Policy, R.Shape);
+  LastChosen = Code ? Code : LastChosen;
+  if (C.shape().Winner == 0U && !R.Declined.exchange(true)) {
+    R.Timed = false;
+    Memory.reconsider();
   }
-  if (P.Step.Timed || (R && R->stage() < Stage::Loaded) ||
-      Memory.Reader.isReading() || (Checks && Checks->isWaiting()))
-    With.Polled.add(shared_from_this());
+  if (Code && !Code->accepts(L))
+    Code = nullptr;
+  return {R.Shape, Code ? Trial : 0, Code, C.isOpen() || Memory.isNeeded(),
+          false,   C.wantsTurns()};
+}
+
+void Specializer::begin(Plan &P) {
+  if (!P.Step.Timed)
+    return;
+  P.Watch = Timer.begin();
+  // The same path to the driver for all, or its cost would be in the times.
+  if (!P.Code)
+    P.Code = &Generic;
+}
+
+Specializer::Plan Specializer::plan(const Launch &L) {
+  if (!Target.Original.allows(L))
+    return {};
+  Ledger::Meter Watching(books(), Cost::Watching);
+  RelaxedCapture Relaxed;
+  Lock Held(Mutex);
+  Plan P;
+  if (Route *R = meet(L, Held, P.Step)) {
+    Contest &C = Policy.Contests[R->Shape];
+    if (!std::exchange(R->Timed, true))
+      C.GuardTime = R->timeGuard(L);
+    std::optional<Tuner::Step> Turn = Policy.next(R->Shape);
+    Standing Now = standing(L, *R);
+    P = Turn ? planFor(L, *Turn) : Plan{.Code = Now.Code};
+    if (!Turn)
+      C.count(1, Now.Trial);
+    // Another thread may have been granted launches while this one waited.
+    interrupt(*R);
+    R->SteadyTrial = Now.Trial;
+    if (Contest::Rest Rest = C.rest(); !Checks || !Checks->isWaiting())
+      R->Steady.grant(Now.Code, Rest.Launches, Rest.Deadline);
+  } else {
+    Routes.Unmatched.grant(nullptr, Policy.rest());
+  }
+  begin(P);
+  With.Polled.add(shared_from_this(), awaited());
   return P;
 }
 
@@ -220,52 +227,70 @@ void Specializer::complete(const Plan &P, Outcome Result) {
   if (!P.Step.Timed)
     return;
   Lock Held(Mutex);
-  Timer.end(P.Step, P.Watch, Result == Outcome::Ran);
-  if (Result == Outcome::Refused && P.Step.Trial)
-    Policy.drop(*P.Step.Shape, P.Step.Trial, {DropReason::LaunchRefused});
+  Timer.end(P.Step, P.Watch, Result == Outcome::Ran ? P.Launches : 0);
+  if (Result == Outcome::Refused && P.Step.Trial && P.Step.Heat)
+    Policy.Contests[*P.Step.Shape].refuse(P.Step.Trial);
+  With.Polled.add(shared_from_this(), Timer.need());
 }
 
-bool Specializer::poll(bool Drained) {
+Need Specializer::poll(bool Drained) {
   Lock Held(Mutex);
   if (Unloaded)
-    return false;
+    return Need::Nothing;
   collect();
+  size_t Known = Routes.size();
   propose(/*Last=*/false);
-  bool Awaits = Timer.isWaiting() || Memory.Reader.isReading() ||
-                (Checks && Checks->isWaiting());
+  Need Most = awaited();
   // By index: more routes may come while advance() waits.
   for (size_t I = 0; I < Routes.size(); ++I) {
-    Route &R = Routes[I];
-    if (R.stage() == Stage::Dormant || Policy.isAbandoned(I))
+    Contest &C = Policy.Contests[I];
+    if (C.Abandoned || (I < Known && !C.launches() && !C.isUnderWay()))
       continue;
-    advance(R, Held, {.Drained = Drained});
-    if (R.stage() == Stage::Racing)
-      settle(R);
-    Awaits |= R.stage() < Stage::Loaded;
+    interrupt(Routes[I]);
+    Most = std::max(Most, advance(Routes[I], Held, {.Drained = Drained}));
+    if (C.launches() && !Checks)
+      News.follow(Policy, I);
   }
-  return Awaits;
+  return Most;
 }
 
-void Specializer::save() {
-  if (Store)
-    Store->save(Policy.profile());
-}
-
-void Specializer::finish(uint64_t Launches, bool InContext) {
+double Specializer::tally(bool InContext) {
   Lock Held(Mutex);
-  if (InContext && Launches)
+  if (InContext && !Unloaded)
     collect();
-  if (!Timed || !Launches)
-    return;
-  Policy.addLaunches(Launches);
-  Policy.conclude();
-  propose(/*Last=*/true);
+  Policy.pass(Routes.Unmatched.stop());
   for (size_t I = 0; I < Routes.size(); ++I)
-    if (Routes[I].stage() == Stage::Racing)
-      settle(Routes[I]);
-    else if (Routes[I].stage() == Stage::Ordered && Waits)
-      Variants[I].pending()->wait();
-  save();
+    interrupt(Routes[I]);
+  return Policy.Part.Work;
+}
+
+void Specializer::finish(uint64_t Launches, bool InContext, bool Must) {
+  if (!Launches || !learns(With.Support.Config.Mode))
+    return;
+  tally(InContext);
+  // About what a profile's file, or a worker's start, costs.
+  constexpr double Price = 500;
+  if (!Must && !books().affords(Price))
+    return;
+  Lock Held(Mutex);
+  Policy.addLaunches(Launches);
+  size_t Known = Routes.size();
+  propose(/*Last=*/true);
+  for (auto [Shape, C] : enumerate(Policy.Contests)) {
+    C.conclude();
+    if (C.Abandoned || Unloaded || (Shape < Known && !C.launches()))
+      continue;
+    if (C.launches() && !Checks)
+      News.follow(Policy, Shape);
+    if (Waits)
+      Variants.order(Shape, Order::Hurry::Awaited);
+    else if (C.isOpen() && books().affords(Price))
+      Variants.orderAhead(Shape);
+    while (std::shared_ptr<Order> Pending =
+               Waits ? Variants.unfinished(Shape) : nullptr)
+      Pending->wait();
+  }
+  News.save(Policy);
 }
 
 void Specializer::unload(bool FreeCode) {
@@ -273,8 +298,7 @@ void Specializer::unload(bool FreeCode) {
   Unloaded = true;
   if (!FreeCode)
     return;
-  for (VariantSet &Set : Variants)
-    Set.unload();
+  Variants.unload();
   Timer.discard();
 }
 

@@ -1,34 +1,25 @@
-// Carries out the policy for one kernel in one context. The Tuner decides; a
+// Carries out the policy for one kernel in one context. The Tuner decides; the
 // VariantSet orders and loads, the Measurer times, the MemoryMonitor reads, the
-// Verifier checks, and the RouteTable serves the decisions to launches. This
-// only says who goes when, under one lock.
+// Verifier checks, the Chronicler logs and saves, and the RouteTable serves the
+// decisions to launches. This only says who goes when, under one lock.
 
 #ifndef JITSPEC_LAUNCH_SPECIALIZER_H
 #define JITSPEC_LAUNCH_SPECIALIZER_H
 
+#include "Chronicler.h"
 #include "LoadGate.h"
 #include "Measurer.h"
 #include "MemoryMonitor.h"
 #include "PollList.h"
-#include "ProfileStore.h"
 #include "RouteTable.h"
-#include "VariantSet.h"
 #include "Verifier.h"
 
 namespace jitspec {
 
-class Specializer : public std::enable_shared_from_this<Specializer> {
+class Specializer : public Pollable,
+                    public std::enable_shared_from_this<Specializer> {
 public:
-  // What these two refer to must last until unload().
-  struct Subject {
-    const BitcodeImage &Image;
-    bool BesideSass; ///< See TunerOptions.
-    KernelInfo Kernel;
-    const Prototype &Original;
-    CompileRequest Request;          ///< For the generic kernel.
-    std::vector<uint64_t> Addresses; ///< Of the kernel's variables.
-    std::string Device;              ///< The GPU's model.
-  };
+  /// These must last until unload().
   struct Collaborators {
     Services &Support;
     LoadGate &Gate;
@@ -41,38 +32,54 @@ public:
     Tuner::Step Step;
     Variant *Code = nullptr; ///< Null for an untimed generic launch.
     std::optional<Stopwatch> Watch;
+    uint64_t Launches = 1; ///< That the stopwatch is for.
   };
 
   Specializer(Subject Kernel, Collaborators With);
 
-  /// Loads what earlier runs used, and what \p First needs if it is given, at a
-  /// moment when a stock build would load too.
+  /// Loads what \p First needs if it is given, and what else earlier runs used,
+  /// at a moment when a stock build would load too.
   void preload(const Launch *First);
 
-  /// What has been decided for \p L: a variant, or null for the generic kernel.
+  /// Counts a launch and gives its variant, or null for the generic kernel.
   /// Nothing if plan() must be asked. Takes no lock.
-  std::optional<Variant *> decision(const Launch &L) const {
-    return Routes.decision(L);
+  std::optional<Variant *> decision(const Launch &L) {
+    return Memory.isDue() ? std::nullopt : Routes.decision(L);
   }
-  /// Whether a decision may change, because it rests on the contents of memory.
-  bool followsMemory() const { return Memory.isNeeded(); }
-  /// Counts a decided launch, and says whether to ask plan() all the same.
-  bool isReadingDue() { return Memory.isDue(); }
-
-  /// Lets decision() know what an earlier run decided for \p L.
-  void recall(const Launch &L);
 
   /// The launch's stream must not be capturing. The plan is owed to complete().
   Plan plan(const Launch &L);
   enum class Outcome : uint8_t { Ran, Refused, Failed };
   void complete(const Plan &P, Outcome Result);
 
-  /// Moves on without a launch. Returns whether anything is still awaited.
-  /// \p Drained is as for the LoadGate.
-  bool poll(bool Drained);
-  /// Orders what the next run will want, and saves the profile. Reads timings
-  /// only if \p InContext.
-  void finish(uint64_t Launches, bool InContext);
+  /// What a node of a graph runs until it is visited again.
+  struct Standing {
+    std::optional<size_t> Shape;
+    uint32_t Trial = 0;
+    Variant *Code = nullptr;
+    bool Open = false; ///< It may yet change, even if the data do not.
+    bool WantsSurvey = false, WantsTurns = false;
+  };
+  /// Without a stream in \p L, it only says what is known.
+  Standing visit(const Launch &L);
+  /// Books the replays of a node.
+  void count(const Standing &Node, uint64_t Replays);
+  /// Times a node that matches no shape, unless its time is \p Known.
+  Plan survey(std::optional<double> Known);
+  /// A plan for \p Nodes of one shape in \p Graph, which is timed as a whole.
+  /// Nothing if the graph has no heat, and an empty plan while it must wait.
+  std::optional<Plan> turn(const Launch &L, size_t Shape, const void *Graph,
+                           uint64_t Nodes);
+  /// \p Graph will ask for no more turns.
+  void withdraw(size_t Shape, const void *Graph);
+
+  Need poll(bool Drained) override;
+  /// Books all launches, and returns the kernel's time in this run. Reads
+  /// timings only if \p InContext.
+  double tally(bool InContext);
+  /// Orders what the next run will want, and saves the profile. Unless it
+  /// \p Must, it does only what the ledger affords.
+  void finish(uint64_t Launches, bool InContext, bool Must);
   /// Orders and loads nothing more. \p FreeCode needs the context to be
   /// current.
   void unload(bool FreeCode);
@@ -82,36 +89,36 @@ public:
 
 private:
   using Lock = std::unique_lock<std::mutex>;
-  using Stage = Route::Stage;
-
-  Tuner::Step watch(const Launch &L);
-  void propose(bool Last);
-  void publish();
-  void order(Route &R);
   /// What a call knows of whether it may load.
   struct Moment {
     CUstream Current = nullptr;
     bool Drained = false; ///< Both as for the LoadGate.
     bool FirstUse = false;
   };
+
+  Ledger &books() const { return Policy.Part.Books; }
   void collect(bool WaitForReading = false);
-  void advance(Route &R, Lock &Held, Moment Now);
-  void verify(const Launch &L, Plan &P);
-  void load(Route &R);
-  void settle(Route &R);
-  void log(llvm::StringRef Verb, const llvm::Twine &Details) const;
-  void save();
+  void propose(bool Last);
+  void publish();
+  void interrupt(Route &R);
+  Need advance(Route &R, Lock &Held, Moment Now);
+  /// Brings all up to date for \p L. If no shape matches, gives its step.
+  Route *meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched);
+  Plan planFor(const Launch &L, const Tuner::Step &Step);
+  Standing standing(const Launch &L, Route &R);
+  void begin(Plan &P);
+  Need awaited() const;
 
   const Subject Target;
   const Collaborators With;
-  const bool Timed, Waits;
+  const bool Waits;
 
   std::mutex Mutex;
-  std::optional<ProfileStore> Store;
+  Chronicler News;
   Tuner Policy;
   Measurer Timer;
   RouteTable Routes;
-  std::deque<VariantSet> Variants; ///< By shape.
+  VariantSet Variants;
   Variant Generic;
   MemoryMonitor Memory;
   std::optional<Verifier> Checks;

@@ -1,69 +1,130 @@
 #include "VariantSet.h"
+#include "Services.h"
 
 using namespace llvm;
 
 namespace jitspec {
 
-bool VariantSet::order(Services &Support, const BitcodeImage &Image,
-                       const CompileRequest &Generic, const Shape &S,
-                       bool Background) {
-  assert(Trials.empty() && "a shape is ordered once");
-  Trials = S.neededTrials();
-  std::vector<CompileRequest> Requests(Trials.size(), Generic);
+void VariantSet::place(size_t Shape, ArrayRef<uint32_t> Trials,
+                       Order::Hurry How) {
+  Contest &C = Policy.Contests[Shape];
+  std::vector<CompileRequest> Requests(Trials.size(), Target.Request);
   for (auto [Request, Trial] : zip(Requests, Trials)) {
-    Request.Assumed = S.Assumed;
-    Request.Recipe = S.Trials[Trial].Recipe;
+    Request.Assumed = C.shape().Assumed;
+    Request.Recipe = C.shape().Trials[Trial].Recipe;
   }
-  if (!Requests.empty())
-    Pending = Order::place(Support, Image, std::move(Requests), Background);
-  return Pending != nullptr;
-}
-
-bool VariantSet::hasCodeToLoad() const {
-  assert(Pending && Pending->isDone());
-  return any_of(Pending->wait(), [](auto &O) { return O.Code.has_value(); });
-}
-
-std::optional<Drop> VariantSet::loadOne(size_t Index, const Prototype &Original,
-                                        ArrayRef<uint64_t> Addresses) {
-  ArrayRef<Order::Outcome> Outcomes = Pending->wait();
-  const Order::Outcome &Own = Outcomes[Index];
-  if (!Own.Code)
-    return Drop{DropReason::Failure, Own.Failure};
-  if (any_of(Outcomes.take_front(Index), [&](const Order::Outcome &Other) {
-        return Other.Code && Other.Code->Bytes == Own.Code->Bytes &&
-               Other.Code->Rule == Own.Code->Rule;
-      }))
-    return Drop{DropReason::SameCode};
-  std::unique_ptr<Variant> &Loaded = Variants[Trials[Index]];
-  if (Error E =
-          Variant::load(Original, *Own.Code, Pending->request(Index).Kernel,
-                        Addresses, Own.Key)
-              .moveInto(Loaded))
-    return Drop{DropReason::Failure, toString(std::move(E))};
-  if (Loaded->outgrowsStack())
-    return Drop{DropReason::LargerStack};
-  return std::nullopt;
-}
-
-VariantSet::Report VariantSet::load(const Prototype &Original,
-                                    ArrayRef<uint64_t> Addresses) {
-  assert(Pending && Pending->isDone());
-  Report Result;
-  for (auto [Index, Trial, Outcome] : enumerate(Trials, Pending->wait())) {
-    Result.CompileMicroseconds +=
-        Outcome.Code ? Outcome.Code->CompileMicroseconds : 0;
-    if (std::optional<Drop> Why = loadOne(Index, Original, Addresses))
-      Result.Dropped.emplace_back(Trial, std::move(*Why));
+  Ledger::Meter Ordering(Support.Books, Cost::Loads);
+  std::shared_ptr<Order> Placed =
+      Order::place(Support, Target.Image, std::move(Requests), How);
+  for (auto [Index, Trial] : enumerate(Trials)) {
+    Slots[Shape][Trial] = {Placed, Index};
+    C.moveTo(Trial, Contest::Stage::Ordered);
   }
-  Pending.reset();
-  return Result;
+}
+
+bool VariantSet::order(size_t Shape, Order::Hurry How) {
+  Contest &C = Policy.Contests[Shape];
+  for (uint32_t Trial : C.earned()) {
+    // The best one is nearly always in the cache.
+    if (How != Order::Hurry::Awaited && Trial != C.shape().best() &&
+        Order::isCongested(Support))
+      return false;
+    place(Shape, Trial, How);
+  }
+  return true;
+}
+
+void VariantSet::orderAhead(size_t Shape) {
+  if (std::vector<uint32_t> Trials = Policy.Contests[Shape].earned();
+      !Trials.empty() && !Order::isCongested(Support))
+    place(Shape, Trials, Order::Hurry::None);
+}
+
+std::shared_ptr<Order> VariantSet::unfinished(size_t Shape) const {
+  if (auto Found = Slots.find(Shape); Found != Slots.end())
+    for (const Slot &S : make_second_range(Found->second))
+      if (S.Pending && !S.Pending->isDone())
+        return S.Pending;
+  return nullptr;
+}
+
+void VariantSet::drop(size_t Shape, uint32_t Trial, Drop Why) {
+  if (Why.Why == DropReason::Failure && !Support.Config.NoCompile)
+    Support.Messages.warn(Why.Detail,
+                          Why.Detail + "; running kernels unspecialized");
+  Slots[Shape][Trial].Pending.reset();
+  Policy.Contests[Shape].drop(Trial, std::move(Why));
+}
+
+/// Looks at a finished order once, and says whether its code is worth loading.
+bool VariantSet::accept(size_t Shape, uint32_t Trial) {
+  Slot &Own = Slots[Shape][Trial];
+  if (!Own.CodeHash.empty())
+    return true;
+  const Order::Outcome &Result = Own.Pending->wait()[Own.Index];
+  if (!Result.Code) {
+    drop(Shape, Trial, {DropReason::Failure, Result.Failure});
+    return false;
+  }
+  Policy.charge(Shape, Trial,
+                static_cast<double>(Result.Code->CompileMicroseconds));
+  std::string Hash =
+      contentHash(Result.Code->Bytes) + toJsonText(Result.Code->Rule);
+  if (Trial != Policy.shape(Shape).best() &&
+      any_of(make_second_range(Slots[Shape]),
+             [&](const Slot &Other) { return Other.CodeHash == Hash; })) {
+    drop(Shape, Trial, {DropReason::SameCode});
+    return false;
+  }
+  Own.CodeHash = std::move(Hash);
+  return true;
+}
+
+void VariantSet::load(size_t Shape, uint32_t Trial) {
+  Ledger::Meter Loading(Support.Books, Cost::Loads);
+  Trace::Span Traced(Support.Timeline, "load", Target.Kernel.Name);
+  double Start = Support.Books.now();
+  Slot &S = Slots[Shape][Trial];
+  std::shared_ptr<Order> Done = std::move(S.Pending);
+  Order::Outcome &Result = Done->wait()[S.Index];
+  Error E = Variant::load(Target.Original, std::move(*Result.Code),
+                          Target.Request.Kernel, Target.Addresses, Result.Key)
+                .moveInto(S.Loaded);
+  Support.Books.noteLoad(Support.Books.now() - Start);
+  if (E)
+    return drop(Shape, Trial, {DropReason::Failure, toString(std::move(E))});
+  if (S.Loaded->outgrowsStack())
+    return drop(Shape, Trial, {DropReason::LargerStack});
+  Policy.Contests[Shape].moveTo(Trial, Contest::Stage::Loaded);
+}
+
+Need VariantSet::receive(size_t Shape, Gate WhileIdle) {
+  Need Most = Need::Nothing;
+  for (auto &[Number, S] : Slots[Shape]) {
+    uint32_t Trial = Number;
+    if (!S.Pending)
+      continue;
+    if (!S.Pending->isDone())
+      Most = std::max(Most, Need::Time);
+    else if (!accept(Shape, Trial))
+      continue;
+    else if (!Policy.Contests[Shape].admits(Trial))
+      Most = std::max(Most, Need::Later);
+    else if (Most == Need::Idle || !WhileIdle([&] { load(Shape, Trial); }))
+      Most = Need::Idle;
+  }
+  return Most;
+}
+
+Variant *VariantSet::get(size_t Shape, uint32_t Trial) const {
+  return Trial ? Slots.at(Shape).at(Trial).Loaded.get() : nullptr;
 }
 
 void VariantSet::unload() {
-  for (std::unique_ptr<Variant> &V : Variants)
-    if (V)
-      V->unload();
+  for (auto &OfShape : make_second_range(Slots))
+    for (Slot &S : make_second_range(OfShape))
+      if (S.Loaded)
+        S.Loaded->unload();
 }
 
 } // namespace jitspec

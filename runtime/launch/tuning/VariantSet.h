@@ -1,46 +1,68 @@
-// Orders and loads the variants of one shape. Its owner says when.
+// Orders, loads and owns the variants of one kernel, as their contests ask.
 
 #ifndef JITSPEC_LAUNCH_VARIANTSET_H
 #define JITSPEC_LAUNCH_VARIANTSET_H
 
+#include "Brake.h"
 #include "Order.h"
-#include "Profile.h"
+#include "Tuner.h"
 #include "Variant.h"
+#include <map>
 
 namespace jitspec {
 
+/// A kernel that can have variants. What this refers to must last until its
+/// variants are unloaded.
+struct Subject {
+  const BitcodeImage &Image;
+  bool BesideSass; ///< See TunerOptions.
+  KernelInfo Kernel;
+  const Prototype &Original;
+  CompileRequest Request;          ///< For the generic kernel.
+  std::vector<uint64_t> Addresses; ///< Of the kernel's variables.
+  std::string Device;              ///< The GPU's model.
+};
+
 class VariantSet {
 public:
-  explicit VariantSet(const Shape &S) : Variants(S.Trials.size()) {}
+  VariantSet(Services &Support, const Subject &Target, Tuner &Policy)
+      : Support(Support), Target(Target), Policy(Policy) {}
 
-  /// Orders what \p S still needs, as variations of the request \p Generic.
-  /// Returns false if that is nothing.
-  bool order(Services &Support, const BitcodeImage &Image,
-             const CompileRequest &Generic, const Shape &S, bool Background);
-  /// Null unless there is an order that has not been loaded.
-  const std::shared_ptr<Order> &pending() const { return Pending; }
-  /// Of an order that is done: whether load() would touch the GPU.
-  bool hasCodeToLoad() const;
+  /// Orders what a shape has earned, each from a worker of its own, as far as
+  /// there are workers. Returns whether that was all.
+  bool order(size_t Shape, Order::Hurry How);
+  /// The same from one worker, for the next run.
+  void orderAhead(size_t Shape);
+  /// An order of the shape that is not done, or null.
+  std::shared_ptr<Order> unfinished(size_t Shape) const;
 
-  struct Report {
-    uint64_t CompileMicroseconds = 0;
-    std::vector<std::pair<uint32_t, Drop>> Dropped; ///< By trial.
-  };
-  /// The order must be done. Waits for every running kernel.
-  Report load(const Prototype &Original, llvm::ArrayRef<uint64_t> Addresses);
+  /// Calls its argument if code can be loaded, which waits for all kernels.
+  using Gate = llvm::function_ref<bool(llvm::function_ref<void()>)>;
+  /// Loads the variants that have arrived and that the contest admits. Returns
+  /// what the others are waiting for.
+  Need receive(size_t Shape, Gate WhileIdle);
   /// The context must be current, and nothing may use the variants any more.
   void unload();
 
   /// Null for the generic kernel, and for a variant that is not loaded.
-  Variant *operator[](uint32_t Trial) const { return Variants[Trial].get(); }
+  Variant *get(size_t Shape, uint32_t Trial) const;
 
 private:
-  std::optional<Drop> loadOne(size_t Index, const Prototype &Original,
-                              llvm::ArrayRef<uint64_t> Addresses);
+  struct Slot {
+    std::shared_ptr<Order> Pending;
+    size_t Index = 0; ///< In that order.
+    std::string CodeHash;
+    std::unique_ptr<Variant> Loaded;
+  };
+  void place(size_t Shape, llvm::ArrayRef<uint32_t> Trials, Order::Hurry How);
+  bool accept(size_t Shape, uint32_t Trial);
+  void load(size_t Shape, uint32_t Trial);
+  void drop(size_t Shape, uint32_t Trial, Drop Why);
 
-  std::shared_ptr<Order> Pending;
-  std::vector<uint32_t> Trials; ///< What each request of the order is for.
-  std::vector<std::unique_ptr<Variant>> Variants; ///< By trial.
+  Services &Support;
+  const Subject &Target;
+  Tuner &Policy;
+  std::map<size_t, std::map<uint32_t, Slot>> Slots; ///< By shape and trial.
 };
 
 } // namespace jitspec

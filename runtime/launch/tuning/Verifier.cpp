@@ -28,7 +28,7 @@ void Verifier::collect() {
   auto Found = std::exchange(Running, nullptr)->finish();
   if (!Found)
     return giveUp(Found.takeError());
-  const Shape &S = Policy.shapes()[*Rehearsed.Shape];
+  const Shape &S = Policy.shape(*Rehearsed.Shape);
   std::string Subject = formatv(
       "{0} with recipe {1}, for {2}", demangle(Kernel.Name),
       S.Trials[Rehearsed.Trial].Recipe->str(), describe(S.Assumed, &Kernel));
@@ -42,7 +42,8 @@ void Verifier::collect() {
       "JITSPEC_VERIFY: dropped the variant of {0}: it differs from the "
       "generic kernel first at address {1:x}, byte {2} of argument {3}",
       Subject, Address, Offset, fieldName(Pointer->Param, Pointer->Offset)));
-  Policy.drop(*Rehearsed.Shape, Rehearsed.Trial, {DropReason::Differs});
+  Policy.Contests[*Rehearsed.Shape].drop(Rehearsed.Trial,
+                                         {DropReason::Differs});
 }
 
 } // namespace jitspec

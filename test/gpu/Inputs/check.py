@@ -127,6 +127,8 @@ class Checker:
             "JITSPEC_CACHE_DIR": str(cache),
             "JITSPEC_POLICY": policy,
             "JITSPEC_LOG": "info",
+            # These kernels could never repay a variant.
+            "JITSPEC_BUDGET": "unlimited",
         }
 
     def check(self, title, build, settings, warm, demand=lambda log: []):

@@ -6,6 +6,7 @@
 
 #include "KernelNames.h"
 #include "LambdaIdentity.h"
+#include "LambdaPlace.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -95,8 +96,11 @@ void KernelNamer::visit(Decl &D) {
 }
 
 void KernelNamer::meet(ValueDecl &D) {
-  if (isRegistered(D) && Met.insert(&D) && IsDevice)
-    nameOnDevice(D);
+  if (!isRegistered(D) || !Met.insert(&D) || !IsDevice)
+    return;
+  nameOnDevice(D);
+  if (auto *Kernel = dyn_cast<FunctionDecl>(&D))
+    noteLambdaPlace(*Kernel);
 }
 
 /// Gives \p D the \p Symbol, unless there is none or this pass has used it.

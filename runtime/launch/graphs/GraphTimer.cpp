@@ -1,0 +1,172 @@
+#include "GraphTimer.h"
+#include "Services.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+using Outcome = Specializer::Outcome;
+
+/// What a node adds to the price of a twin, without events and with them.
+static constexpr double NodePrice = 15, SurveyedNodePrice = 60;
+/// What a node takes that does next to nothing.
+static constexpr double EmptyNode = 3;
+/// More surveys than this for one shape only mean that the times are late.
+static constexpr unsigned MostSurveys = 3;
+
+void GraphTimer::awaitTwin(CUstream Stream) {
+  if (!std::exchange(TwinRanLast, false))
+    return;
+  RelaxedCapture Relaxed;
+  driver().StreamWaitEvent(Stream, Spare->Stop, 0);
+}
+
+bool GraphTimer::timeWhole(CUgraphExec Exec, Replay At) {
+  if (Whole)
+    return false;
+  Whole = Where.Stopwatches.take();
+  LoadGate::Work Busy(Where.Gate, At.Record, At.Stream);
+  bool Ran = Whole && Whole->start(At.Stream.Handle) &&
+             !driver().GraphLaunch(Exec, At.Stream.Handle);
+  Failed |= !Ran || !Whole->stop(At.Stream.Handle);
+  return Ran;
+}
+
+std::optional<double> GraphTimer::wholeTime() {
+  if (Whole && !Whole->isRunning()) {
+    WholeTime = Whole->microseconds();
+    Where.Stopwatches.giveBack(*std::exchange(Whole, std::nullopt));
+  }
+  return WholeTime;
+}
+
+bool GraphTimer::makeTwin(bool WithEvents) {
+  if (Twin && TwinHasEvents == WithEvents)
+    return true;
+  Ledger &Books = Where.Support.Books;
+  if (!Books.affords(static_cast<double>(AllNodes) *
+                     (WithEvents ? SurveyedNodePrice : NodePrice)))
+    return false;
+  Ledger::Meter Making(Books, Cost::Events);
+  destroyTwin();
+  TwinHasEvents = WithEvents;
+  if (Spare || (Spare = Where.Stopwatches.take()))
+    Twin = TimedGraph::make(
+        Copy, map_to_vector(Nodes, std::mem_fn(&GraphNode::Handle)), Flags,
+        WithEvents ? Spare : std::nullopt);
+  Failed |= !Twin;
+  return Twin != nullptr;
+}
+
+bool GraphTimer::set(size_t Index, Variant *Code) {
+  GraphNode &N = Nodes[Index];
+  if (!Code)
+    return Twin->set(Index, N.Kernel->original().Loaded.Function, N.Call.Grid);
+  return Code->accepts(N.Call) &&
+         Twin->set(Index, Code->function(), Code->grid(N.Call));
+}
+
+bool GraphTimer::launchTwin(Replay At, std::optional<Stopwatch> Watch) {
+  CUstream Stream = At.Stream.Handle;
+  // The launch is the program's own.
+  Ledger::Meter Launching(Where.Support.Books, std::nullopt);
+  LoadGate::Work Busy(Where.Gate, At.Record, At.Stream);
+  TwinRanLast = (!Watch || Watch->start(Stream)) && Twin->launch(Stream);
+  if (TwinRanLast) {
+    Failed |= Watch && !Watch->stop(Stream);
+    Spare->stop(Stream);
+  }
+  Failed |= !TwinRanLast;
+  return TwinRanLast;
+}
+
+bool GraphTimer::survey(Replay At) {
+  if (none_of(Nodes, [](GraphNode &N) { return N.Now.WantsSurvey; })) {
+    Surveys = 0;
+    if (TwinHasEvents)
+      destroyTwin();
+    return false;
+  }
+  double Each = *WholeTime / static_cast<double>(AllNodes);
+  if (Each < EmptyNode && Where.Support.Books.isLimited()) {
+    for (GraphNode &N : Nodes)
+      if (N.Now.WantsSurvey)
+        N.tuning().survey(Each);
+    return false;
+  }
+  if (Surveys >= MostSurveys || !makeTwin(/*WithEvents=*/true))
+    return false;
+  ++Surveys;
+  std::vector<Specializer::Plan> Plans;
+  bool Ran = true;
+  for (auto [Index, N] : enumerate(Nodes)) {
+    Plans.push_back(N.Now.WantsSurvey ? N.tuning().survey(std::nullopt)
+                                      : Specializer::Plan());
+    Ran = Ran && (!N.Now.Code || set(Index, N.Now.Code)) &&
+          Twin->time(Index, Plans.back().Watch);
+  }
+  Failed |= !Ran;
+  Ran = Ran && launchTwin(At, std::nullopt);
+  for (auto [N, P] : zip(Nodes, Plans))
+    N.tuning().complete(P, Ran ? Outcome::Ran : Outcome::Failed);
+  return Ran;
+}
+
+void GraphTimer::beginRace() {
+  for (size_t Tries = 0; Tries < Nodes.size() && !isRacing(); ++Tries) {
+    const GraphNode &First = Nodes[NextRacer++ % Nodes.size()];
+    if (!First.Now.WantsTurns)
+      continue;
+    if (!makeTwin(/*WithEvents=*/false))
+      return;
+    for (auto [Index, N] : enumerate(Nodes)) {
+      Failed |= !set(Index, N.Now.Code);
+      if (N.Kernel == First.Kernel && N.Now.Shape == First.Now.Shape)
+        Racers.push_back(Index);
+    }
+  }
+}
+
+bool GraphTimer::race(Replay At) {
+  GraphNode &First = Nodes[Racers.front()];
+  First.Call.Stream = At.Stream.Handle;
+  std::optional<Specializer::Plan> P =
+      First.tuning().turn(First.Call, *First.Now.Shape, this, Racers.size());
+  if (!P)
+    Racers.clear();
+  if (!P || !P->Step.Shape)
+    return false;
+  // Also if they are the same as before, so that all trials pay for the change.
+  bool Accepted = all_of(Racers, [&](size_t Index) {
+    ++Nodes[Index].Booked;
+    return set(Index, P->Code);
+  });
+  bool Ran = Accepted && launchTwin(At, P->Watch);
+  Failed |= !Accepted && !P->Step.Trial;
+  First.tuning().complete(*P, Ran && !Failed ? Outcome::Ran
+                              : Accepted     ? Outcome::Failed
+                                             : Outcome::Refused);
+  return Ran;
+}
+
+void GraphTimer::endRace() {
+  if (!isRacing())
+    return;
+  GraphNode &First = Nodes[Racers.front()];
+  First.tuning().withdraw(*First.Now.Shape, this);
+  Racers.clear();
+}
+
+void GraphTimer::destroyTwin() {
+  if (Twin)
+    std::exchange(Twin, nullptr)->destroy();
+}
+
+void GraphTimer::release() {
+  for (std::optional<Stopwatch> *Watch : {&Whole, &Spare})
+    if (*Watch)
+      Where.Stopwatches.giveBack(*std::exchange(*Watch, std::nullopt));
+}
+
+} // namespace jitspec

@@ -1,0 +1,47 @@
+// Lets a number of launches run some code without asking the tuner, and counts
+// them. Only pass() may be called without the lock of its owner.
+
+#ifndef JITSPEC_LAUNCH_PACE_H
+#define JITSPEC_LAUNCH_PACE_H
+
+#include "Ledger.h"
+#include <atomic>
+
+namespace jitspec {
+
+class Variant;
+
+class Pace {
+public:
+  /// A variant, or null for the generic kernel. Nothing if the launch must ask.
+  std::optional<Variant *> pass() {
+    if (double Until = Deadline.load(std::memory_order_relaxed);
+        Until > 0 && steadyNow() > Until)
+      return std::nullopt;
+    if (Left.fetch_sub(1, std::memory_order_acquire) <= 0)
+      return std::nullopt;
+    return Code.load(std::memory_order_acquire);
+  }
+
+  /// Returns how many launches have passed, and lets no more.
+  uint64_t stop() {
+    return std::exchange(Granted, 0) - std::max<int64_t>(Left.exchange(0), 0);
+  }
+  /// After stop(). \p Until is on the clock of steadyNow().
+  void grant(Variant *Chosen, uint64_t Launches,
+             std::optional<double> Until = std::nullopt) {
+    Code = Chosen;
+    Deadline = Until.value_or(0);
+    Left = Granted = static_cast<int64_t>(Launches);
+  }
+
+private:
+  std::atomic<int64_t> Left = 0;
+  std::atomic<Variant *> Code = nullptr;
+  std::atomic<double> Deadline = 0;
+  int64_t Granted = 0;
+};
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,319 @@
+#include "Contest.h"
+#include "Budget.h"
+#include "llvm/ADT/Sequence.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// What a trial is expected to save of the kernel's time: the first recipe, a
+/// later one, and a later one after a recipe that has won elsewhere.
+static constexpr double FirstChance = 0.2, LaterChance = 0.03,
+                        ChanceAfterLead = 0.01;
+static constexpr double TimingsOfTrial = 16;
+/// How much slower than the generic kernel an untried variant may well be.
+static constexpr double RiskedPart = 0.5;
+static constexpr uint64_t FewestLaunches = 3;
+/// Asking takes about 1 us, so it is done once in this much of the GPU's time.
+static constexpr double OpenRest = 1'000, DecidedRest = 50'000;
+/// A heat is given up if its graph, or its launches, stay away for so long.
+static constexpr uint64_t Patience = 256;
+
+Contest::Contest(Shape S, Stake &Kernel, bool Timed)
+    : Known(std::move(S)), Kernel(Kernel), Timed(Timed),
+      Stages(Known.Trials.size()), Warm(Known.Trials.size()),
+      Saving(saving(Known)) {
+  Stages[0] = Stage::Loaded;
+  Watch.expect(Known.Typical - Saving, Saving);
+}
+
+const Drop *Contest::failure() const {
+  if (Known.Winner == 0U)
+    for (const Trial &T : Known.Trials)
+      if (T.Dropped && !isFinal(T.Dropped->Why))
+        return &*T.Dropped;
+  return nullptr;
+}
+
+Shape Contest::record() const {
+  Shape S = Known;
+  if (Current && !IsRematch)
+    Current->writeTo(S);
+  if (uint32_t Best = S.best(); Benched && BenchLead > 0) {
+    for (uint32_t Trial : {0U, Best})
+      S.Trials[Trial] = Benched->Trials[Trial];
+    S.Leader = 0;
+    S.Winner = S.Winner ? std::optional(0U) : std::nullopt;
+    ++S.Heats;
+  }
+  if (Launches)
+    S.Launches = Launches;
+  if (!failure())
+    return S;
+  // The cause may be gone by the next run, so this verdict is not remembered.
+  S.Winner.reset();
+  for (Trial &T : S.Trials)
+    if (T.Dropped && !isFinal(T.Dropped->Why))
+      T.Dropped.reset();
+  return S;
+}
+
+bool Contest::isOpen(uint32_t Trial) const {
+  return Timed && !Known.Winner && Trial && Trial != Known.Leader &&
+         !Known.Trials[Trial].Dropped;
+}
+
+double Contest::chance(uint32_t Trial) const {
+  return Trial == 1 ? FirstChance : Known.Led ? ChanceAfterLead : LaterChance;
+}
+
+double Contest::risk() const { return RiskedPart * Known.Typical; }
+
+/// A kernel is taken to run for as long again as it has so far.
+bool Contest::hasEarned(uint32_t Trial) const {
+  const Ledger &Books = Kernel.Books;
+  if (!Books.isLimited())
+    return true;
+  double Price = Books.loadPrice() + TimingsOfTrial * Ledger::TimingCost;
+  return Budget::isWorthRacing(Known.Typical, Kernel) &&
+         std::max(Launches, Known.Launches) >= FewestLaunches &&
+         Known.GpuTime * chance(Trial) >= Price * std::max(Trial - 1, 1U);
+}
+
+std::vector<uint32_t> Contest::earned() const {
+  std::vector<uint32_t> Trials;
+  bool Challenged = false;
+  for (uint32_t Trial = 1; Trial < Stages.size(); ++Trial)
+    if (isOpen(Trial) && hasEarned(Trial)) {
+      Challenged = true;
+      if (Stages[Trial] == Stage::Idle &&
+          (Trial == 1 || Kernel.Books.affords(0)))
+        Trials.push_back(Trial);
+    }
+  uint32_t Best = Known.best();
+  if (Stages[Best] != Stage::Idle)
+    return Trials;
+  // Older profiles have no count of launches.
+  double Repays =
+      Saving * static_cast<double>(std::max(Launches, Known.Launches));
+  if (Challenged || !Kernel.Books.isLimited() || !Known.Launches ||
+      Repays >= Kernel.Books.loadPrice())
+    Trials.insert(Trials.begin(), Best);
+  return Trials;
+}
+
+bool Contest::admits(uint32_t Trial) {
+  Ledger &Books = Kernel.Books;
+  return Trial == Known.best() ||
+         Books.grants(&Stages[Trial], Kernel.share() * chance(Trial),
+                      Books.loadPrice() + TimingsOfTrial * Ledger::TimingCost +
+                          risk());
+}
+
+bool Contest::noteCompiled(uint32_t Trial) {
+  return !Known.Charged && !std::exchange(Known.Trials[Trial].Charged, true);
+}
+
+void Contest::drop(uint32_t Trial, Drop Why) {
+  assert(Trial > 0 && "the generic kernel never leaves a race");
+  Known.Trials[Trial].Dropped = Why;
+  if (Trial == Known.best()) {
+    Known.Leader = 0;
+    Known.Winner.reset();
+    Benched.reset();
+    Saving = 0;
+    if (IsRematch)
+      Current.reset();
+  }
+  if (Current)
+    Current->drop(Trial, std::move(Why));
+  endHeat();
+  decide();
+}
+
+void Contest::refuse(uint32_t Trial) {
+  if (!Known.Trials[Trial].Dropped)
+    drop(Trial, {DropReason::LaunchRefused});
+}
+
+uint32_t Contest::favourite() const {
+  return Benched || Stages[Known.best()] != Stage::Loaded ? 0 : Known.best();
+}
+
+void Contest::book(uint64_t More) {
+  auto Count = static_cast<double>(More);
+  Launches += More;
+  Known.GpuTime += Count * Known.Typical;
+  Kernel.addWork(Count, Known.Typical);
+  Kernel.Books.spend(Cost::Guards, Count * GuardTime);
+  Watch.count(More);
+  BenchLead += Count * Known.Typical * (Benched ? 1 : -1);
+}
+
+void Contest::count(uint64_t More, uint32_t Trial) {
+  if (!More)
+    return;
+  book(More);
+  Warm[Trial] = true;
+  // The times of variants include the guard, which has just been charged.
+  if (Trial)
+    Kernel.gain(static_cast<double>(More) * (Saving + GuardTime));
+}
+
+std::vector<uint32_t> Contest::entrants() const {
+  uint32_t Best = Known.best();
+  if (!Timed || Stages[Best] != Stage::Loaded)
+    return {};
+  std::vector<uint32_t> Trials{0};
+  if (Best)
+    Trials.push_back(Best);
+  size_t Holders = Trials.size();
+  for (uint32_t Trial = 1; Trial < Stages.size(); ++Trial)
+    if (isOpen(Trial) && Stages[Trial] == Stage::Loaded)
+      Trials.push_back(Trial);
+  if (Trials.size() == Holders && !(Best && Watch.wantsRematch()))
+    return {};
+  return Trials;
+}
+
+bool Contest::wantsTurns() const { return Current || !entrants().empty(); }
+
+void Contest::beginHeat(const void *Graph) {
+  std::vector<uint32_t> Trials = entrants();
+  if (Trials.empty())
+    return;
+  IsRematch = Trials.back() == Known.best();
+  // A heat goes on from the last run, and dear times are not taken twice.
+  bool KeepTimes =
+      !Graph && !IsRematch && !Unconfirmed &&
+      (sampleBounds(Known).Least <= 2 || any_of(Trials, [&](uint32_t Trial) {
+         return isOpen(Trial) && !Known.Trials[Trial].Times.empty();
+       }));
+  Current.emplace(Known, std::move(Trials), KeepTimes, Graph);
+  ++Heats;
+  for (uint32_t Trial : Current->Entrants)
+    if (Warm[Trial] && !Graph)
+      Current->noteWarm(Trial);
+  endHeat();
+}
+
+std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
+                                           uint64_t Nodes) {
+  if (Current && Current->Graph != Graph && Refusals > Patience)
+    Current.reset();
+  if (!Current)
+    beginHeat(Graph);
+
+  if (!Current && Timed && !Graph && Known.best() &&
+      Stages[Known.best()] == Stage::Loaded &&
+      Watch.probes(Kernel.Books.now())) {
+    Refusals = 0;
+    count(1, favourite());
+    return Turn{favourite(), true};
+  }
+  std::optional<Heat::Choice> Chosen;
+  if (Current && Current->Graph == Graph) {
+    const Ledger &Books = Kernel.Books;
+    Chosen = Current->next(
+        Random, !Books.isLimited() || (IsRematch && !Benched) ||
+                    (Launches + 1 >= FewestLaunches &&
+                     Books.affords(risk() * static_cast<double>(Nodes))));
+  }
+  Refusals = Chosen ? 0 : Refusals + 1;
+  if (!Chosen)
+    return std::nullopt;
+  book(Nodes);
+  Warm[Chosen->Trial] = true;
+  return Turn{Chosen->Trial, Chosen->Timed, Heats};
+}
+
+void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
+  assert(Done.Timed);
+  if (Microseconds && Done.Trial)
+    *Microseconds += GuardTime;
+  if (!Done.Heat)
+    return Watch.report(Microseconds);
+  if (!Current || Done.Heat != Heats)
+    return;
+  std::optional<double> Generic = Current->timeOf(0);
+  if (Done.Trial && Microseconds && (Generic || !Current->Graph))
+    Kernel.gain(Generic.value_or(Known.Typical) - *Microseconds);
+  Current->report(Done.Trial, Microseconds);
+  endHeat();
+}
+
+void Contest::conclude() {
+  if (!Current)
+    return;
+  Current->conclude();
+  Unconfirmed = Current->winner();
+  endHeat();
+}
+
+void Contest::endHeat() {
+  std::optional<uint32_t> Winner = Current ? Current->winner() : std::nullopt;
+  if (!Winner)
+    return;
+  if (IsRematch)
+    return endRematch();
+  // Of many variants that are timed many times, one will seem faster by chance.
+  bool Doubted = *Winner != Known.Leader && Unconfirmed != Winner &&
+                 sampleBounds(Known).Least > 2 && Current->isNarrow();
+  std::optional<Drop> LeaderDropped = Known.Trials[Known.Leader].Dropped;
+  Current->writeTo(Known);
+  Current.reset();
+  ++Known.Heats;
+  Unconfirmed = Doubted ? Winner : std::nullopt;
+  if (Doubted) {
+    Known.Trials[Known.Leader].Dropped = std::move(LeaderDropped);
+    return;
+  }
+  Known.Leader = *Winner;
+  if (!Known.Trials[0].Times.empty())
+    Known.Typical = estimate(Known.Trials[0].Times).Time;
+  Saving = saving(Known);
+  Benched.reset();
+  Watch.expect(Known.Typical - Saving, Saving);
+  decide();
+}
+
+void Contest::endRematch() {
+  uint32_t Best = Known.best();
+  Shape Now = Known;
+  Current->writeTo(Now);
+  bool Won = Current->winner() == Best;
+  Current.reset();
+  Known.Typical = estimate(Now.Trials[0].Times).Time;
+  double Lead = Known.Typical - estimate(Now.Trials[Best].Times).Time;
+  bool Lost = -Lead > smallestGain(Known, Known.Typical);
+  Saving = std::max(Lead, 0.0);
+  if (Benched ? !Won : !Lost)
+    return Watch.uphold();
+  Benched = Lost ? std::optional(std::move(Now)) : std::nullopt;
+  Watch.expect(Known.Typical - Saving, Saving);
+}
+
+void Contest::decide() {
+  if (!Known.Winner && !Current &&
+      none_of(seq<uint32_t>(Stages.size()),
+              [&](uint32_t Trial) { return isOpen(Trial); }))
+    Known.Winner = Known.Leader;
+}
+
+Contest::Rest Contest::rest() const {
+  auto Within = [&](double Time) {
+    return static_cast<uint64_t>(Time / std::max(Known.Typical, 1.0));
+  };
+  if (Current || Watch.isWaiting() || !entrants().empty())
+    return {std::min(Refusals * Refusals / 4, Within(OpenRest))};
+  bool Serves = Stages[Known.best()] == Stage::Loaded;
+  Rest R{Timed ? Within(DecidedRest) : uint64_t{INT32_MAX}};
+  if (isOpen())
+    R.Launches = Kernel.Books.isLimited() ? Within(OpenRest) : 0;
+  if (Timed && Serves && Known.best())
+    R = {Known.Winner ? Watch.gap() : std::min(R.Launches, Watch.gap()),
+         Watch.deadline()};
+  return R;
+}
+
+} // namespace jitspec

@@ -1,0 +1,134 @@
+// What one process does about one shape: which of its trials are worth their
+// cost, which runs, and when it is timed. The race is a series of heats, in
+// which the leader so far meets the variants that have been loaded since. All
+// times are in microseconds.
+
+#ifndef JITSPEC_POLICY_CONTEST_H
+#define JITSPEC_POLICY_CONTEST_H
+
+#include "Heat.h"
+#include "Lookout.h"
+#include "Stake.h"
+
+namespace jitspec {
+
+class Contest {
+public:
+  /// How far a variant has come in this process.
+  enum class Stage : uint8_t {
+    Idle,
+    Ordered,
+    Loaded,
+  };
+
+  /// Unless \p Timed, it only runs the best trial that \p S names.
+  Contest(Shape S, Stake &Kernel, bool Timed);
+
+  const Shape &shape() const { return Known; }
+  /// In this run.
+  uint64_t launches() const { return Launches; }
+  Stage stage(uint32_t Trial) const { return Stages[Trial]; }
+  /// Whether a variant has been ordered in this process.
+  bool isUnderWay() const {
+    return llvm::count(Stages, Stage::Idle) + 1 < llvm::size(Stages);
+  }
+  bool hasLoadedVariant() const {
+    return llvm::count(Stages, Stage::Loaded) > 1;
+  }
+  /// Whether another trial may yet become the favourite.
+  bool isOpen() const {
+    return (Timed && !Known.Winner) || Stages[Known.best()] != Stage::Loaded;
+  }
+  /// What is worth remembering.
+  Shape record() const;
+  /// Why the generic kernel won only for want of a variant in this run.
+  const Drop *failure() const;
+
+  /// The idle trials that the shape's time has earned, the likeliest first.
+  std::vector<uint32_t> earned() const;
+  /// Whether the ledger allows an ordered variant to be loaded now.
+  bool admits(uint32_t Trial);
+  void moveTo(uint32_t Trial, Stage Next) { Stages[Trial] = Next; }
+  /// Takes out a variant that cannot run, or is not worth running.
+  void drop(uint32_t Trial, Drop Why);
+  /// Returns false if its compile time has been counted in another run.
+  bool noteCompiled(uint32_t Trial);
+
+  /// What an untimed launch runs.
+  uint32_t favourite() const;
+  /// Books launches that ran \p Trial, and were no turn.
+  void count(uint64_t Launches, uint32_t Trial);
+
+  struct Turn {
+    uint32_t Trial = 0;
+    bool Timed = false; ///< Then report() is owed.
+    uint32_t Heat = 0;  ///< None for a probe.
+  };
+  /// Whether a graph that holds the kernel should ask for turns.
+  bool wantsTurns() const;
+  /// Nothing if the launch is not needed, and is to be counted. With a
+  /// \p Graph, times are those of the whole graph for each of the \p Nodes that
+  /// take the turn.
+  std::optional<Turn> next(Dice &Random, const void *Graph = nullptr,
+                           uint64_t Nodes = 1);
+  void report(const Turn &Done, std::optional<double> Microseconds);
+  /// The driver has not taken a timed launch of \p Trial.
+  void refuse(uint32_t Trial);
+  bool isRacingIn(const void *Graph) const {
+    return Current && Current->Graph == Graph;
+  }
+  /// Gives up the heat that \p Graph has begun.
+  void withdraw(const void *Graph) {
+    if (isRacingIn(Graph))
+      Current.reset();
+  }
+  /// Ends a heat that knows enough, as no launch will follow.
+  void conclude();
+
+  /// How many launches may just be counted, and until when.
+  struct Rest {
+    uint64_t Launches = 0;
+    std::optional<double> Deadline;
+  };
+  Rest rest() const;
+
+  /// What a launch pays for the shape's guard.
+  double GuardTime = 0;
+  /// It assumes a value that keeps changing, and matches no launch any more.
+  bool Abandoned = false;
+
+private:
+  bool isOpen(uint32_t Trial) const;
+  bool hasEarned(uint32_t Trial) const;
+  double chance(uint32_t Trial) const;
+  double risk() const;
+  std::vector<uint32_t> entrants() const;
+  void beginHeat(const void *Graph);
+  void endHeat();
+  void endRematch();
+  void decide();
+  void book(uint64_t Launches);
+
+  Shape Known;
+  Stake &Kernel;
+  const bool Timed;
+  std::vector<Stage> Stages; ///< By trial.
+  std::vector<bool> Warm;    ///< By trial: it has run in this process.
+  uint64_t Launches = 0;
+  double Saving = 0; ///< Of one launch of the best trial.
+
+  std::optional<Heat> Current;
+  uint32_t Heats = 0;
+  bool IsRematch = false;
+  std::optional<uint32_t> Unconfirmed; ///< Won narrowly, and must win again.
+  uint64_t Refusals = 0; ///< Launches in a row that a heat or probe let pass.
+
+  Lookout Watch;
+  /// While the best trial sits out, the record of the rematch that it lost.
+  std::optional<Shape> Benched;
+  double BenchLead = 0; ///< By how much the time on the bench is the longer.
+};
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,120 @@
+#include "Heat.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// Other kernels wait while a graph is timed for one of them.
+static constexpr size_t MostOfGraph = 16;
+/// From this time on, a variant that may be slow is launched one at a time.
+static constexpr double DearTime = 200;
+
+Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
+           const void *Graph)
+    : Entrants(std::move(Entrants)), Graph(Graph), Bounds(sampleBounds(S)) {
+  Field.Typical = S.Typical;
+  Field.Rare = S.Rare;
+  if (Graph)
+    Bounds.Most = std::min(Bounds.Most, MostOfGraph);
+  for (uint32_t Trial : this->Entrants) {
+    Field.Trials.push_back(S.Trials[Trial]);
+    if (!KeepTimes)
+      Field.Trials.back().Times.clear();
+    // A first launch is slow, but long or rare ones are too dear to go untimed.
+    Lanes.push_back({.Warm = Bounds.Least <= 2});
+  }
+  judge(Field, Bounds);
+}
+
+void Heat::noteWarm(uint32_t Trial) {
+  if (is_contained(Entrants, Trial))
+    Lanes[laneOf(Trial)].Warm = true;
+}
+
+std::optional<Heat::Choice> Heat::next(Dice &Random, bool MayRisk) {
+  assert(!Field.Winner);
+  std::optional<double> Generic = timeOf(0);
+  std::optional<size_t> Chosen;
+  std::pair<size_t, uint64_t> Lowest;
+  for (auto [Number, T, L] : enumerate(Field.Trials, Lanes)) {
+    size_t Samples = T.Times.size() + L.InFlight;
+    // A program that never waits gives no feedback, so bound the blind tries.
+    if (T.Dropped || Samples >= Bounds.Most || L.InFlight >= 2 * Bounds.Least)
+      continue;
+    bool Proven = !Number || (Generic && !T.Times.empty() &&
+                              *min_element(T.Times) <= *Generic);
+    if (!Proven && !MayRisk)
+      continue;
+    if (!Proven && L.InFlight >= Bounds.Least && Field.Typical >= DearTime)
+      continue;
+    // With few launches in a run, time some trials well rather than warm up
+    // all.
+    std::pair Rank(Samples + (L.Warm ? 0 : 3),
+                   Samples ? Random.roll() : Number);
+    if (!Chosen || Rank < Lowest) {
+      Chosen = Number;
+      Lowest = Rank;
+    }
+  }
+  if (!Chosen)
+    return std::nullopt;
+  bool Timed = std::exchange(Lanes[*Chosen].Warm, true);
+  Lanes[*Chosen].InFlight += Timed;
+  return Choice{Entrants[*Chosen], Timed};
+}
+
+void Heat::report(uint32_t Trial, std::optional<double> Microseconds) {
+  size_t Number = laneOf(Trial);
+  assert(Lanes[Number].InFlight > 0 && "no timing of this trial is owed");
+  --Lanes[Number].InFlight;
+  if (!Microseconds)
+    return;
+  Field.Trials[Number].Times.push_back(std::round(*Microseconds * 32) / 32);
+  judge(Field, Bounds);
+}
+
+void Heat::drop(uint32_t Trial, Drop Why) {
+  if (!is_contained(Entrants, Trial))
+    return;
+  Field.Trials[laneOf(Trial)].Dropped = std::move(Why);
+  judge(Field, Bounds);
+}
+
+void Heat::conclude() {
+  judge(Field, {Bounds.Least, Bounds.Enough, Bounds.Enough});
+}
+
+bool Heat::isWaiting() const {
+  return any_of(Lanes, [](const Lane &L) { return L.InFlight > 0; });
+}
+
+std::optional<uint32_t> Heat::winner() const {
+  return Field.Winner ? std::optional(Entrants[*Field.Winner]) : std::nullopt;
+}
+
+std::optional<double> Heat::timeOf(uint32_t Trial) const {
+  ArrayRef<double> Times = Field.Trials[laneOf(Trial)].Times;
+  return Times.empty() ? std::nullopt : std::optional(estimate(Times).Time);
+}
+
+void Heat::writeTo(Shape &S) const {
+  // Of a graph's times only the differences say something about the kernel.
+  std::optional<double> Generic = timeOf(0);
+  if (Graph && (!Generic || !Field.Winner))
+    return;
+  double Rest = Graph ? *Generic - Field.Typical : 0;
+  for (auto [Number, Index, Own] : enumerate(Entrants, Field.Trials)) {
+    Trial &T = S.Trials[Index];
+    if (!Own.Times.empty())
+      T.Times.clear();
+    for (double Time : Own.Times)
+      T.Times.push_back(std::max(Time - Rest, 1.0));
+    bool Lost = Field.Winner ? Number && Number != *Field.Winner
+                             : Own.Dropped && Index != S.best();
+    if (Lost && !T.Dropped)
+      T.Dropped = {DropReason::Slower};
+  }
+}
+
+} // namespace jitspec

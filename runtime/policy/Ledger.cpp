@@ -1,0 +1,152 @@
+#include "Ledger.h"
+#include <cerrno>
+#include <chrono>
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// The rest of the share is for what no meter sees, such as the hooks.
+static constexpr double MeteredPart = 0.8;
+static constexpr double ReinvestedPart = 0.5;
+/// Users time their kernels apart from a long set-up, so that earns little.
+static constexpr double LongestSetUp = 400'000;
+static constexpr double ShortestBid = 100'000;
+static constexpr size_t MostStreams = 4;
+
+template <class Clock> static double microsecondsOn() {
+  return std::chrono::duration<double, std::micro>(
+             Clock::now().time_since_epoch())
+      .count();
+}
+
+double steadyNow() { return microsecondsOn<std::chrono::steady_clock>(); }
+
+Ledger::Ledger(std::optional<double> Share, double Began,
+               std::function<double()> Now)
+    : Share(Share), Now(std::move(Now)), Began(Began) {
+  Books.Program = program_invocation_short_name;
+  Books.Started =
+      static_cast<uint64_t>(microsecondsOn<std::chrono::system_clock>());
+}
+
+static thread_local Ledger::Meter *Innermost;
+
+Ledger::Meter::Meter(Ledger &Books, std::optional<Cost> Kind)
+    : Books(Books), Kind(Kind), Outer(std::exchange(Innermost, this)),
+      Start(Books.now()) {}
+
+Ledger::Meter::~Meter() {
+  double Own = Books.now() - Start;
+  if (Kind)
+    Books.spend(*Kind, Own);
+  Innermost = Outer;
+  for (Meter *M = Outer; M; M = M->Outer)
+    M->Start += Own;
+}
+
+void Ledger::addKernel() {
+  std::lock_guard Lock(Mutex);
+  if (!Books.Kernels++)
+    Opened = now();
+}
+
+void Ledger::close() {
+  std::lock_guard Lock(Mutex);
+  Closed = true;
+}
+
+void Ledger::spend(Cost Kind, double Time) {
+  std::lock_guard Lock(Mutex);
+  Books.Spent[static_cast<size_t>(Kind)] += Time;
+}
+
+void Ledger::save(double Time) {
+  std::lock_guard Lock(Mutex);
+  Books.Saved += Time;
+}
+
+void Ledger::addWork(double Time, const void *Stream) {
+  std::lock_guard Lock(Mutex);
+  Books.Work += Time;
+  if (Stream && (StreamWork.size() < MostStreams || StreamWork.count(Stream)))
+    StreamWork[Stream] += Time;
+}
+
+void Ledger::noteLoad(double Time) {
+  std::lock_guard Lock(Mutex);
+  LoadTime += Time;
+  ++Loads;
+}
+
+void Ledger::forbidHolding() {
+  std::lock_guard Lock(Mutex);
+  Books.HoldingHurts = true;
+}
+
+/// Since the first kernel, with what is sure to be queued.
+double Ledger::elapsed() const {
+  double Time = Opened ? now() - *Opened : 0;
+  for (auto [Stream, Work] : StreamWork)
+    Time = std::max(Time, Work - Books.Saved);
+  return Time;
+}
+
+/// Kernels that run side by side save less than the sum of their gains.
+double Ledger::saved() const {
+  double Busy = Books.Work - Books.Saved, Elapsed = elapsed();
+  return Busy > Elapsed ? Books.Saved * Elapsed / Busy : Books.Saved;
+}
+
+double Ledger::balance() const {
+  double SetUp = Opened.value_or(now()) - Began;
+  double Earning = elapsed() + (Closed ? SetUp : std::min(SetUp, LongestSetUp));
+  return Share.value_or(0) * MeteredPart * Earning + ReinvestedPart * saved() -
+         Books.spent();
+}
+
+bool Ledger::affords(double Time) const {
+  std::lock_guard Lock(Mutex);
+  return !Share || balance() >= Time;
+}
+
+bool Ledger::grants(const void *Bidder, double Value, double Time) {
+  if (!Share)
+    return true;
+  std::lock_guard Lock(Mutex);
+  Bids.erase(Bidder);
+  double Left = balance() - Time, Present = now();
+  for (auto It = Bids.begin(); Left >= 0 && It != Bids.end(); ++It)
+    if (It->second.Expires < Present)
+      Bids.erase(It);
+    else if (It->second.Value > Value)
+      Left -= It->second.Time;
+  if (Left < 0)
+    Bids[Bidder] = {Value, Time, Present + ShortestBid + elapsed() / 10};
+  return Left >= 0;
+}
+
+double Ledger::loadPrice() const {
+  std::lock_guard Lock(Mutex);
+  return LoadTime / Loads;
+}
+
+double Ledger::work() const {
+  std::lock_guard Lock(Mutex);
+  return Books.Work;
+}
+
+bool Ledger::mayHold() const {
+  std::lock_guard Lock(Mutex);
+  return !Books.HoldingHurts;
+}
+
+Account Ledger::account() const {
+  std::lock_guard Lock(Mutex);
+  Account Result = Books;
+  Result.Elapsed = now() - Began;
+  Result.Saved = saved();
+  return Result;
+}
+
+} // namespace jitspec

@@ -1,0 +1,92 @@
+// Keeps the account of the process, and says what it can afford: a share of the
+// time that has passed, and a part of what its winners have saved. All times
+// are in microseconds.
+
+#ifndef JITSPEC_POLICY_LEDGER_H
+#define JITSPEC_POLICY_LEDGER_H
+
+#include "Account.h"
+#include "llvm/ADT/DenseMap.h"
+#include <functional>
+#include <mutex>
+
+namespace jitspec {
+
+/// The time on a clock that only goes forward.
+double steadyNow();
+
+/// Safe to use from many threads.
+class Ledger {
+public:
+  /// What a pair of events adds to a launch, and to the time that it reads.
+  static constexpr double TimingCost = 5;
+
+  /// Without a \p Share, everything is affordable. The run began at \p Began.
+  Ledger(std::optional<double> Share, double Began,
+         std::function<double()> Now = steadyNow);
+
+  /// Charges the time for which it lives, less that of the meters inside it.
+  /// With no \p Kind, the time is the program's own.
+  class Meter {
+  public:
+    Meter(Ledger &Books, std::optional<Cost> Kind);
+    ~Meter();
+    Meter(const Meter &) = delete;
+
+  private:
+    Ledger &Books;
+    std::optional<Cost> Kind;
+    Meter *Outer;
+    double Start;
+  };
+
+  /// A kernel is used for the first time.
+  void addKernel();
+  /// The kernels are done, so no cost can fall among them any more.
+  void close();
+
+  void spend(Cost Kind, double Time);
+  void save(double Time);
+  /// The run lasts at least as long as the work of one \p Stream, which may be
+  /// null.
+  void addWork(double Time, const void *Stream);
+  void noteLoad(double Time);
+  void forbidHolding();
+
+  double now() const { return Now(); }
+  bool isLimited() const { return Share.has_value(); }
+  bool affords(double Time) const;
+  /// As affords(), after what those that have more to win are waiting for.
+  /// If the answer is no, \p Bidder waits too.
+  bool grants(const void *Bidder, double Value, double Time);
+
+  /// What loading a variant has cost so far.
+  double loadPrice() const;
+  double work() const;
+  bool mayHold() const;
+  Account account() const;
+
+private:
+  double elapsed() const;
+  double saved() const;
+  double balance() const;
+
+  struct Bid {
+    double Value, Time, Expires;
+  };
+
+  const std::optional<double> Share;
+  const std::function<double()> Now;
+  const double Began;
+  mutable std::mutex Mutex;
+  Account Books;
+  std::optional<double> Opened; ///< When the first kernel was used.
+  bool Closed = false;
+  llvm::SmallDenseMap<const void *, double, 8> StreamWork;
+  double LoadTime = 300, Loads = 1;
+  llvm::DenseMap<const void *, Bid> Bids;
+};
+
+} // namespace jitspec
+
+#endif

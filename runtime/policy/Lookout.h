@@ -1,0 +1,44 @@
+// Says when a winner must race the generic kernel again, because its data may
+// have changed. Now and then one launch is timed as a probe, and two in a row
+// that are far from the usual time call for a rematch. So does age, ever more
+// rarely. All times are in microseconds.
+
+#ifndef JITSPEC_POLICY_LOOKOUT_H
+#define JITSPEC_POLICY_LOOKOUT_H
+
+#include <cstdint>
+#include <optional>
+
+namespace jitspec {
+
+class Lookout {
+public:
+  /// Launches take \p Time from now on, and each saves \p Saving.
+  void expect(double Time, double Saving);
+  /// A rematch has changed nothing, so the probes that led to it were normal.
+  void uphold();
+
+  void count(uint64_t More) { Launches += More; }
+  bool wantsRematch() const { return Departures >= 2 || Launches >= RematchAt; }
+
+  /// Whether to time this launch. Then report() is owed.
+  bool probes(double Now);
+  void report(std::optional<double> Time);
+  bool isWaiting() const { return Probing; }
+
+  /// How many launches may pass before the next probe, and until when. The
+  /// deadline catches launches that have become much slower.
+  uint64_t gap() const { return ProbeAt > Launches ? ProbeAt - Launches : 0; }
+  std::optional<double> deadline() const { return Deadline; }
+
+private:
+  double Lowest = 0, Highest = 0, Last = 0;
+  uint64_t Launches = 0, Period = 0, ProbeAt = 0, RematchAt = 0;
+  unsigned Departures = 0;
+  bool Probing = false;
+  std::optional<double> ProbedAt, Deadline;
+};
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,52 @@
+// One kernel's part in the ledger: how much of the GPU's time it takes, and
+// what it has saved. All times are in microseconds.
+
+#ifndef JITSPEC_POLICY_STAKE_H
+#define JITSPEC_POLICY_STAKE_H
+
+#include "Ledger.h"
+#include "Profile.h"
+
+namespace jitspec {
+
+class Stake {
+public:
+  Stake(Ledger &Books, const Profile &Earlier)
+      : Books(Books), EarlierWork(Earlier.LastWork),
+        EarlierTotal(Earlier.LastRun.Work) {}
+
+  /// \p Time is what events read around one launch. \p Launches may be
+  /// negative, to take an estimate back.
+  void addWork(double Launches, double Time) {
+    constexpr double ShortestKernel = 1;
+    double More = Time > 0 ? Launches * std::max(Time - Ledger::TimingCost,
+                                                 ShortestKernel)
+                           : 0;
+    Work += More;
+    Books.addWork(More, Stream);
+  }
+  /// A negative gain is what a slow variant has cost.
+  void gain(double Time) {
+    if (Time < 0)
+      return Books.spend(Cost::Trials, -Time);
+    Saved += Time;
+    Books.save(Time);
+  }
+
+  /// Of the kernels' time in this run and the last.
+  double share() const {
+    double Total = Books.work() + EarlierTotal;
+    return Total > 0 ? (Work + EarlierWork) / Total : 1;
+  }
+
+  Ledger &Books;
+  double Work = 0, Saved = 0;   ///< In this run.
+  const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
+
+private:
+  const double EarlierWork, EarlierTotal;
+};
+
+} // namespace jitspec
+
+#endif

@@ -1,0 +1,193 @@
+// What a race may cost, and what becomes of its winner.
+
+#include "Program.h"
+
+using namespace jitspec;
+
+namespace {
+
+class Budgeted : public Program {
+protected:
+  Budgeted() { Share = 0.01; }
+};
+
+TEST_F(Budgeted, SlowVariantsCostAboutOnePercent) {
+  for (double Generic : {20, 300, 5'000, 40'000}) {
+    Time = [=](uint32_t Trial) { return Generic * (Trial ? 1.5 : 1); };
+    start();
+    int Count = static_cast<int>(2e6 / Generic);
+    EXPECT_LE(launchMany(Count), 1.012 * Count * Generic) << Generic;
+  }
+}
+
+TEST_F(Budgeted, AFirstRunGetsMostOfTheGainAndItsAccountIsRight) {
+  start();
+  double Gain = 20'000 * 100 - launchMany(20'000);
+  EXPECT_GE(Gain, 0.9 * 20'000 * 40);
+  Account Run = Books->account();
+  EXPECT_NEAR(Run.Saved - Run.spent(), Gain, Gain * 0.05);
+}
+
+TEST_F(Budgeted, AnOnlyLongLaunchIsNeverGambled) {
+  Time = [](uint32_t Trial) { return Trial ? 1e5 : 1e6; };
+  for (int Run = 0; Run < 10; ++Run) {
+    start();
+    Now += 1e9;
+    EXPECT_EQ(launch(64), 0U);
+    exit();
+  }
+  EXPECT_TRUE(Stored.isUndecided());
+}
+
+TEST_F(Budgeted, AKernelWithATinyShareIsLeftAlone) {
+  start();
+  Books->addWork(1e9, nullptr);
+  launchMany(5'000);
+  EXPECT_TRUE(Policy->Contests.empty());
+}
+
+TEST_F(Budgeted, AKernelTooShortToTimeIsLeftAlone) {
+  Time = [](uint32_t) { return 7; };
+  start();
+  launchMany(50'000);
+  exit();
+  EXPECT_TRUE(Stored.Shapes.empty());
+  EXPECT_EQ(Stored.Declined.value_or(Decline()).Why, DeclineReason::TooShort);
+  EXPECT_LT(Timings, 40U);
+}
+
+TEST_F(Budgeted, AWinnerIsLoadedOnlyIfItRepaysTheLoad) {
+  Share.reset();
+  Time = [](uint32_t Trial) { return Trial == 2 ? 96 : 100; };
+  start();
+  launchMany(300);
+  exit();
+  Share = 0.01;
+  for (uint32_t First : {2, 0}) {
+    start();
+    EXPECT_EQ(launch(64), First);
+    launchMany(9);
+    exit();
+  }
+  start();
+  launchMany(200);
+  EXPECT_EQ(launch(64), 2U);
+}
+
+TEST_F(Program, TheFirstCompileToEndServesBeforeTheOthers) {
+  Time = [](uint32_t Trial) { return std::array{100, 80, 60, 90}[Trial]; };
+  Compiled = 1;
+  start();
+  launchMany(100);
+  EXPECT_EQ(launch(64), 1U);
+  EXPECT_FALSE(Policy->shape(0).Winner);
+  Compiled = UINT32_MAX;
+  launchMany(100);
+  EXPECT_EQ(Policy->shape(0).Winner, 2U);
+}
+
+TEST_F(Program, AProgramThatSpeedsUpDoesNotFavourLateVariants) {
+  double Scale = 2;
+  Time = [&](uint32_t Trial) { return Scale * (Trial == 1 ? 80 : 100); };
+  Compiled = 1;
+  start();
+  launchMany(100);
+  Scale = 1;
+  Compiled = UINT32_MAX;
+  launchMany(100);
+  EXPECT_EQ(Policy->shape(0).Winner, 1U);
+}
+
+TEST_F(Program, AGainBelowTheJitterOfALaunchIsADraw) {
+  Time = [](uint32_t Trial) { return Trial ? 7.5 : 8; };
+  start();
+  launchMany(2'000);
+  EXPECT_EQ(Policy->shape(0).Winner, 0U);
+}
+
+TEST_F(Program, TheGuardCountsAgainstAVariant) {
+  Time = [](uint32_t Trial) { return Trial ? 18 : 20; };
+  Compiled = 0;
+  start();
+  launchMany(100);
+  Policy->Contests.at(0).GuardTime = 2;
+  Compiled = UINT32_MAX;
+  launchMany(1'000);
+  EXPECT_EQ(Policy->shape(0).Winner, 0U);
+}
+
+TEST_F(Program, TheTimesOfAWholeGraphAreStoredAsTheKernels) {
+  Graph = this;
+  RestOfGraph = 5'000;
+  start();
+  launchMany(200);
+  const Shape &S = Policy->shape(0);
+  EXPECT_EQ(S.Winner, 2U);
+  EXPECT_NEAR(estimate(S.Trials[0].Times).Time, 100, 2);
+  EXPECT_NEAR(saving(S), 40, 2);
+}
+
+TEST_F(Program, AWinnerSitsOutWhileTheDataDoNotSuitIt) {
+  auto Quiet = Time;
+  auto Busy = [](uint32_t Trial) { return Trial ? 1'200.0 : 300.0; };
+  start();
+  launchMany(1'000);
+  Time = Busy;
+  EXPECT_LT(launchMany(100), 1.3 * 100 * 300);
+  EXPECT_EQ(launch(64), 0U);
+  Time = Quiet;
+  launchMany(100);
+  EXPECT_EQ(launch(64), 2U);
+  exit();
+  EXPECT_EQ(Stored.Shapes.at(0).Winner, 2U);
+
+  Time = Busy;
+  start();
+  launchMany(1'000);
+  exit();
+  EXPECT_EQ(Stored.Shapes.at(0).Winner, 0U);
+}
+
+TEST_F(Program, AWinnerIsGivenUpIfOnlyTheGenericKernelChanges) {
+  start();
+  launchMany(200);
+  Time = [](uint32_t Trial) { return Trial ? 60 : 30; };
+  launchMany(3'000);
+  EXPECT_EQ(launch(64), 0U);
+}
+
+TEST_F(Program, AWinnerIsCheckedRarely) {
+  start();
+  launchMany(200);
+  Timings = 0;
+  double Spent = launchMany(100'000) - 100'000 * 60;
+  EXPECT_LT(Spent, 0.01 * 100'000 * 40);
+  EXPECT_GT(Timings, 0U);
+}
+
+TEST_F(Program, ANewShapeBeginsWithARecipeThatHasWon) {
+  start();
+  launchMany(200);
+  std::optional<Recipe> Best = Policy->shape(0).Trials[2].Recipe;
+  launchMany(20, 128);
+  EXPECT_EQ(Policy->shape(1).Trials[1].Recipe, Best);
+
+  Profile OtherGpu = Policy->profile();
+  start({.Relatives = [&] { return std::vector{OtherGpu}; }});
+  launchMany(20, 256);
+  EXPECT_EQ(Policy->shape(0).Trials[1].Recipe, Best);
+}
+
+TEST_F(Program, FrozenRunsTheWinnerAndTimesNothing) {
+  start();
+  launchMany(200);
+  exit();
+  Timings = 0;
+  start({Method::Frozen});
+  EXPECT_EQ(launchMany(10'000), 10'000 * 60 + LoadTime);
+  EXPECT_EQ(launchMany(10'000, 128), 10'000 * 100);
+  EXPECT_EQ(Timings, 0U);
+  EXPECT_EQ(Policy->Contests.size(), 1U);
+}
+
+} // namespace

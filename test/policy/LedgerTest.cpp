@@ -1,0 +1,80 @@
+#include "Ledger.h"
+#include "gtest/gtest.h"
+
+using namespace jitspec;
+
+namespace {
+
+class OnePercent : public testing::Test {
+protected:
+  double Now = 0;
+  Ledger Books{0.01, 0, [this] { return Now; }};
+};
+
+TEST_F(OnePercent, AllowsAShareOfTheTimeAndOfTheSavings) {
+  Books.addKernel();
+  Now = 1e6;
+  EXPECT_TRUE(Books.affords(5'000));
+  EXPECT_FALSE(Books.affords(10'000));
+  Books.save(100'000);
+  EXPECT_TRUE(Books.affords(50'000));
+  Books.spend(Cost::Loads, 60'000);
+  EXPECT_FALSE(Books.affords(0));
+}
+
+TEST_F(OnePercent, ALongSetUpEarnsOnlyWhatIsSpentAfterTheKernels) {
+  Now = 100e6;
+  Books.addKernel();
+  EXPECT_FALSE(Books.affords(5'000));
+  Books.close();
+  EXPECT_TRUE(Books.affords(500'000));
+}
+
+TEST_F(OnePercent, WorkThatIsQueuedOnOneStreamCountsAsElapsed) {
+  Books.addKernel();
+  std::array<char, 100> Streams{};
+  for (const char &Stream : Streams)
+    Books.addWork(1e6, &Stream);
+  EXPECT_TRUE(Books.affords(5'000));
+  EXPECT_FALSE(Books.affords(10'000));
+}
+
+TEST_F(OnePercent, KernelsSideBySideSaveLessThanTheirSum) {
+  Books.addKernel();
+  Now = 1e6;
+  Books.addWork(8e6, nullptr);
+  Books.save(4e6);
+  EXPECT_DOUBLE_EQ(Books.account().Saved, 1e6);
+}
+
+TEST_F(OnePercent, WhoHasMostToWinIsServedFirst) {
+  Books.addKernel();
+  int Hot = 0, Mild = 0;
+  EXPECT_FALSE(Books.grants(&Hot, 0.5, 600));
+  Now = 90'000;
+  EXPECT_FALSE(Books.grants(&Mild, 0.1, 600));
+  EXPECT_TRUE(Books.grants(&Hot, 0.5, 600));
+}
+
+TEST_F(OnePercent, ABidderThatHasLeftHoldsNobodyUp) {
+  Books.addKernel();
+  int Hot = 0, Mild = 0;
+  EXPECT_FALSE(Books.grants(&Hot, 0.5, 1e6));
+  Now = 1e6;
+  EXPECT_TRUE(Books.grants(&Mild, 0.1, 600));
+}
+
+TEST_F(OnePercent, MetersInsideOneAnotherCountTimeOnce) {
+  {
+    Ledger::Meter Outer(Books, Cost::Watching);
+    Now += 1;
+    Ledger::Meter Free(Books, std::nullopt);
+    Now += 10;
+    Ledger::Meter Inner(Books, Cost::Loads);
+    Now += 100;
+  }
+  EXPECT_EQ(Books.account().Spent[size_t(Cost::Watching)], 1);
+  EXPECT_EQ(Books.account().spent(), 101);
+}
+
+} // namespace
