@@ -10,12 +10,10 @@ static std::optional<Profile> parse(const std::optional<std::string> &Text) {
   return Text ? expectedToOptional(readProfile(*Text)) : std::nullopt;
 }
 
-ProfileStore::ProfileStore(Services &Support, const BitcodeImage &Image,
-                           const CompileRequest &Generic,
+ProfileStore::ProfileStore(Services &Support, const KeyInputs &Generic,
                            const std::string &Device)
     : Support(Support),
-      Saved{Generic.Kernel, cantFail(KeyInputs::of(Image, Generic)).key(),
-            Device, Generic.GPU},
+      Saved{Generic.Request.Kernel, Generic.key(), Device, Generic.Request.GPU},
       Key(Saved.key()), KeyPrefix(Saved.keyPrefix()) {
   if (std::optional<Profile> Stored = parse(Support.Store.readProfile(Key)))
     Saved = std::move(*Stored);

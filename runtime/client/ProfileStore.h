@@ -12,9 +12,9 @@ struct Services;
 
 class ProfileStore : public std::enable_shared_from_this<ProfileStore> {
 public:
-  /// Reads the stored profile of the kernel that \p Generic asks for.
-  ProfileStore(Services &Support, const BitcodeImage &Image,
-               const CompileRequest &Generic, const std::string &Device);
+  /// Reads the stored profile of the kernel whose code \p Generic names.
+  ProfileStore(Services &Support, const KeyInputs &Generic,
+               const std::string &Device);
 
   /// As it was read. Not to be called after a save.
   const Profile &saved() const { return Saved; }

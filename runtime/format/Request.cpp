@@ -16,21 +16,25 @@ ArrayRef<StringLiteral> enumNames(CodeKind) {
   return Names;
 }
 
-Expected<KeyInputs> KeyInputs::of(const BitcodeImage &Image,
-                                  const CompileRequest &Request) {
-  const ModuleInfo &Module = Image.module();
+KeyInputs KeyInputs::of(const ModuleInfo &Module, const CompileRequest &Request,
+                        StringRef KernelHash) {
   KeyInputs Inputs{Request, Module.Hash, Module.Target, Module.Flags,
                    buildID().str()};
-  if (Request.What == Unit::Home) {
+  if (Request.What == Unit::Home)
     Inputs.CodeHash = Module.HomeHash;
-  } else if (Request.What == Unit::Kernel) {
-    Expected<KernelInfo> Kernel = Image.kernel(Request.Kernel);
-    if (!Kernel)
-      return Kernel.takeError();
-    if (!Request.addsCode())
-      Inputs.CodeHash = Kernel->Hash;
-  }
+  else if (Request.What == Unit::Kernel && !Request.addsCode())
+    Inputs.CodeHash = KernelHash;
   return Inputs;
+}
+
+Expected<KeyInputs> KeyInputs::of(const BitcodeImage &Image,
+                                  const CompileRequest &Request) {
+  if (Request.What != Unit::Kernel)
+    return of(Image.module(), Request, "");
+  Expected<KernelInfo> Kernel = Image.kernel(Request.Kernel);
+  if (!Kernel)
+    return Kernel.takeError();
+  return of(Image.module(), Request, Kernel->Hash);
 }
 
 std::string KeyInputs::key() const { return contentHash(toJsonText(*this)); }

@@ -71,6 +71,9 @@ struct KeyInputs {
   /// Fails if the image has no such kernel.
   static llvm::Expected<KeyInputs> of(const BitcodeImage &Image,
                                       const CompileRequest &Request);
+  /// For a caller that has read the kernel's record.
+  static KeyInputs of(const ModuleInfo &Module, const CompileRequest &Request,
+                      llvm::StringRef KernelHash);
   std::string key() const;
 };
 

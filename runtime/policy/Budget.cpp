@@ -24,9 +24,33 @@ bool Budget::isEarned(const Profile &Known, const Watcher &Watched,
   return Time > 0 && Known.UnclaimedTime + Time >= HotTime &&
          Known.CompileTime <=
              (Known.GpuTime + Kernel.Work) * CompileTimePerGpuTime &&
-         (Last || Watched.launches() >= LaunchesToWatch ||
-          Time >= UrgentTime) &&
+         (Last || Watched.looks() >= LaunchesToWatch || Time >= UrgentTime) &&
          isWorthRacing(Watched.typicalTime(), Kernel);
+}
+
+uint64_t Budget::launchesToPass(const Profile &Known, const Watcher &Watched,
+                                const Stake &Kernel, Dice &Random) {
+  const Ledger &Books = Kernel.Books;
+  if (!Books.isLimited() || Watched.looks() < 3)
+    return 0;
+  if (Watched.times().empty())
+    return Watched.launches() / 2;
+  double Time = std::max(Watched.typicalTime() - Ledger::TimingCost, 1.0);
+  // Gaps of one length could fall into step with the program's loops.
+  auto About = [&](double Launches) {
+    return Random.roll() % static_cast<uint64_t>(2 * Launches + 1);
+  };
+  if (!isWorthRacing(Watched.typicalTime(), Kernel))
+    return About(std::min(2 * static_cast<double>(Watched.launches()) + 32,
+                          Ledger::LongRest / Time));
+  // No variant could be earned sooner.
+  if (double Missing = 2 * HotTime - Known.UnclaimedTime - Watched.totalTime();
+      Missing > 0)
+    return static_cast<uint64_t>(Missing / Watched.meanTime());
+  if (Watched.looks() < LaunchesToWatch && Books.affords(0))
+    return 0;
+  return About(Books.rest() / Time /
+               (Watched.looks() < LaunchesToWatch ? 8 : 1));
 }
 
 size_t Budget::roomToSplit() const {

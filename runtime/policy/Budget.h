@@ -21,6 +21,9 @@ public:
                        const Stake &Kernel, bool Last);
   /// Whether a gain on launches of \p Time could show in the program's.
   static bool isWorthRacing(double Time, const Stake &Kernel);
+  /// How many launches may go by before the Watcher sees another.
+  static uint64_t launchesToPass(const Profile &Known, const Watcher &Watched,
+                                 const Stake &Kernel, Dice &Random);
 
   /// How many more shapes may each be for values of their own.
   size_t roomToSplit() const;

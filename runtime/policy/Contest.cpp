@@ -14,8 +14,7 @@ static constexpr double TimingsOfTrial = 16;
 /// How much slower than the generic kernel an untried variant may well be.
 static constexpr double RiskedPart = 0.5;
 static constexpr uint64_t FewestLaunches = 3;
-/// Asking takes about 1 us, so it is done once in this much of the GPU's time.
-static constexpr double OpenRest = 1'000, DecidedRest = 50'000;
+static constexpr double ShortestRest = 1'000;
 /// A heat is given up if its graph, or its launches, stay away for so long.
 static constexpr uint64_t Patience = 256;
 
@@ -67,6 +66,11 @@ double Contest::chance(uint32_t Trial) const {
   return Trial == 1 ? FirstChance : Known.Led ? ChanceAfterLead : LaterChance;
 }
 
+double Contest::price() const {
+  return Kernel.Books.loadPrice() +
+         TimingsOfTrial * (Ledger::TimingCost + Ledger::AskingCost);
+}
+
 double Contest::risk() const { return RiskedPart * Known.Typical; }
 
 /// A kernel is taken to run for as long again as it has so far.
@@ -74,10 +78,9 @@ bool Contest::hasEarned(uint32_t Trial) const {
   const Ledger &Books = Kernel.Books;
   if (!Books.isLimited())
     return true;
-  double Price = Books.loadPrice() + TimingsOfTrial * Ledger::TimingCost;
   return Budget::isWorthRacing(Known.Typical, Kernel) &&
          std::max(Launches, Known.Launches) >= FewestLaunches &&
-         Known.GpuTime * chance(Trial) >= Price * std::max(Trial - 1, 1U);
+         Known.GpuTime * chance(Trial) >= price() * std::max(Trial - 1, 1U);
 }
 
 std::vector<uint32_t> Contest::earned() const {
@@ -86,8 +89,9 @@ std::vector<uint32_t> Contest::earned() const {
   for (uint32_t Trial = 1; Trial < Stages.size(); ++Trial)
     if (isOpen(Trial) && hasEarned(Trial)) {
       Challenged = true;
+      // No funds are left while other kernels wait for their first recipe.
       if (Stages[Trial] == Stage::Idle &&
-          (Trial == 1 || Kernel.Books.affords(0)))
+          (Trial == 1 || Kernel.Books.affords(Trial * price())))
         Trials.push_back(Trial);
     }
   uint32_t Best = Known.best();
@@ -106,8 +110,7 @@ bool Contest::admits(uint32_t Trial) {
   Ledger &Books = Kernel.Books;
   return Trial == Known.best() ||
          Books.grants(&Stages[Trial], Kernel.share() * chance(Trial),
-                      Books.loadPrice() + TimingsOfTrial * Ledger::TimingCost +
-                          risk());
+                      price() + risk());
 }
 
 bool Contest::noteCompiled(uint32_t Trial) {
@@ -206,7 +209,7 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
 
   if (!Current && Timed && !Graph && Known.best() &&
       Stages[Known.best()] == Stage::Loaded &&
-      Watch.probes(Kernel.Books.now())) {
+      Watch.probes(Kernel.Books.now(), Kernel.share())) {
     Refusals = 0;
     count(1, favourite());
     return Turn{favourite(), true};
@@ -219,7 +222,7 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
                     (Launches + 1 >= FewestLaunches &&
                      Books.affords(risk() * static_cast<double>(Nodes))));
   }
-  Refusals = Chosen ? 0 : Refusals + 1;
+  Refusals = Chosen || !(Current || Watch.isWaiting()) ? 0 : Refusals + 1;
   if (!Chosen)
     return std::nullopt;
   book(Nodes);
@@ -304,15 +307,17 @@ Contest::Rest Contest::rest() const {
   auto Within = [&](double Time) {
     return static_cast<uint64_t>(Time / std::max(Known.Typical, 1.0));
   };
+  const Ledger &Books = Kernel.Books;
+  // What is awaited mostly comes soon.
   if (Current || Watch.isWaiting() || !entrants().empty())
-    return {std::min(Refusals * Refusals / 4, Within(OpenRest))};
-  bool Serves = Stages[Known.best()] == Stage::Loaded;
-  Rest R{Timed ? Within(DecidedRest) : uint64_t{INT32_MAX}};
-  if (isOpen())
-    R.Launches = Kernel.Books.isLimited() ? Within(OpenRest) : 0;
-  if (Timed && Serves && Known.best())
-    R = {Known.Winner ? Watch.gap() : std::min(R.Launches, Watch.gap()),
-         Watch.deadline()};
+    return {std::min(Refusals * Refusals / 4,
+                     Within(std::max(Books.rest(), ShortestRest)))};
+  Rest R{Timed ? Within(Ledger::LongRest) : uint64_t{INT32_MAX}};
+  if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
+    R.Launches =
+        std::min(Within(Books.rest()), Launches + Within(Budget::HotTime));
+  if (Timed && Known.best() && Stages[Known.best()] == Stage::Loaded)
+    R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};
   return R;
 }
 

@@ -85,12 +85,13 @@ public:
   /// Ends a heat that knows enough, as no launch will follow.
   void conclude();
 
-  /// How many launches may just be counted, and until when.
+  /// How many launches may just be counted, unless the alarm goes off.
   struct Rest {
     uint64_t Launches = 0;
-    std::optional<double> Deadline;
+    std::optional<Lookout::Alarm> Alarm;
   };
   Rest rest() const;
+  void noteAlarm() { Watch.noteAlarm(); }
 
   /// What a launch pays for the shape's guard.
   double GuardTime = 0;
@@ -101,6 +102,7 @@ private:
   bool isOpen(uint32_t Trial) const;
   bool hasEarned(uint32_t Trial) const;
   double chance(uint32_t Trial) const;
+  double price() const;
   double risk() const;
   std::vector<uint32_t> entrants() const;
   void beginHeat(const void *Graph);

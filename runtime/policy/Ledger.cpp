@@ -51,6 +51,13 @@ void Ledger::addKernel() {
     Opened = now();
 }
 
+void Ledger::noteEarlierRun(const Account &Earlier) {
+  std::lock_guard Lock(Mutex);
+  IsFirstRun = false;
+  Books.HoldingHurts |=
+      Earlier.HoldingHurts && Earlier.Program == Books.Program;
+}
+
 void Ledger::close() {
   std::lock_guard Lock(Mutex);
   Closed = true;
@@ -101,8 +108,11 @@ double Ledger::saved() const {
 double Ledger::balance() const {
   double SetUp = Opened.value_or(now()) - Began;
   double Earning = elapsed() + (Closed ? SetUp : std::min(SetUp, LongestSetUp));
+  // A first run has no savings yet from which to pay for many kernels' start.
+  double Forgiven =
+      IsFirstRun ? Books.Spent[static_cast<size_t>(Cost::StartUp)] : 0;
   return Share.value_or(0) * MeteredPart * Earning + ReinvestedPart * saved() -
-         Books.spent();
+         Books.spent() + Forgiven;
 }
 
 bool Ledger::affords(double Time) const {
@@ -124,6 +134,16 @@ bool Ledger::grants(const void *Bidder, double Value, double Time) {
   if (Left < 0)
     Bids[Bidder] = {Value, Time, Present + ShortestBid + elapsed() / 10};
   return Left >= 0;
+}
+
+double Ledger::rest() const {
+  constexpr double Plenty = 5'000;
+  constexpr double IfRich = 3'000, IfSolvent = 8'000, IfInDebt = 30'000;
+  if (!Share)
+    return 0;
+  std::lock_guard Lock(Mutex);
+  double Left = balance();
+  return Left < 0 ? IfInDebt : Left < Plenty ? IfSolvent : IfRich;
 }
 
 double Ledger::loadPrice() const {

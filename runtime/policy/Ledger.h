@@ -21,6 +21,9 @@ public:
   /// What a pair of events adds to a launch, and to the time that it reads.
   static constexpr double TimingCost = 5;
 
+  /// What a launch pays for asking the tuner, whose data are seldom in a cache.
+  static constexpr double AskingCost = 6;
+
   /// Without a \p Share, everything is affordable. The run began at \p Began.
   Ledger(std::optional<double> Share, double Began,
          std::function<double()> Now = steadyNow);
@@ -42,6 +45,8 @@ public:
 
   /// A kernel is used for the first time.
   void addKernel();
+  /// A kernel has a profile, which \p Earlier wrote.
+  void noteEarlierRun(const Account &Earlier);
   /// The kernels are done, so no cost can fall among them any more.
   void close();
 
@@ -59,6 +64,12 @@ public:
   /// As affords(), after what those that have more to win are waiting for.
   /// If the answer is no, \p Bidder waits too.
   bool grants(const void *Bidder, double Value, double Time);
+
+  /// How much of the GPU's time a kernel with hopes may take before it asks
+  /// again. Asking has a cost too, which must not keep the ledger poor.
+  double rest() const;
+  /// The same for a kernel that has nothing to hope for.
+  static constexpr double LongRest = 100'000;
 
   /// What loading a variant has cost so far.
   double loadPrice() const;
@@ -81,7 +92,7 @@ private:
   mutable std::mutex Mutex;
   Account Books;
   std::optional<double> Opened; ///< When the first kernel was used.
-  bool Closed = false;
+  bool Closed = false, IsFirstRun = true;
   llvm::SmallDenseMap<const void *, double, 8> StreamWork;
   double LoadTime = 300, Loads = 1;
   llvm::DenseMap<const void *, Bid> Bids;

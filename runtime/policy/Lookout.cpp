@@ -6,9 +6,11 @@ namespace jitspec {
 static constexpr double Tolerance = 0.3;
 /// Of what the winner saves, or of a tenth of its time if that is more.
 static constexpr double ShareForProbes = 0.01;
-static constexpr double ShortestPeriod = 32, LongestPeriod = 4096;
+static constexpr double ShortestPeriod = 32, LongestPeriod = 4'096;
 static constexpr uint64_t ProbesBeforeRematch = 64;
-static constexpr double ShortestWait = 1'000;
+/// Of the elapsed time, for all kernels together.
+static constexpr double ShareForAlarms = 0.001;
+static constexpr double ProbeCost = Ledger::TimingCost + 2 * Ledger::AskingCost;
 
 static double slack(double Time) {
   return Time * Tolerance + Ledger::TimingCost;
@@ -19,7 +21,7 @@ void Lookout::expect(double Time, double Saving) {
   Highest = Time + slack(Time);
   double Funds = ShareForProbes * std::max({Saving, Time / 10, 1.0});
   Period = static_cast<uint64_t>(
-      std::clamp(Ledger::TimingCost / Funds, ShortestPeriod, LongestPeriod));
+      std::clamp(ProbeCost / Funds, ShortestPeriod, LongestPeriod));
   ProbeAt = Launches + Period;
   RematchAt = Launches + ProbesBeforeRematch * Period;
   Departures = 0;
@@ -35,13 +37,13 @@ void Lookout::uphold() {
   Departures = 0;
 }
 
-bool Lookout::probes(double Now) {
-  ProbedAt = ProbedAt.value_or(Now);
-  if (Probing || (gap() && Now < Deadline.value_or(INFINITY)))
+bool Lookout::probes(double Now, double Share) {
+  if (std::exchange(Alarmed, false))
+    AlarmAt = Now + ProbeCost / (ShareForAlarms * std::max(Share, 0.001));
+  else if (gap())
     return false;
-  if (!Departures)
-    Deadline = Now + std::max(2 * (Now - *ProbedAt), ShortestWait);
-  ProbedAt = Now;
+  if (Probing)
+    return false;
   ProbeAt = Launches + Period;
   return Probing = true;
 }

@@ -21,22 +21,29 @@ public:
   void count(uint64_t More) { Launches += More; }
   bool wantsRematch() const { return Departures >= 2 || Launches >= RematchAt; }
 
-  /// Whether to time this launch. Then report() is owed.
-  bool probes(double Now);
+  /// Whether to time this launch. Then report() is owed. The kernel has \p
+  /// Share of the GPU's time.
+  bool probes(double Now, double Share);
   void report(std::optional<double> Time);
   bool isWaiting() const { return Probing; }
 
-  /// How many launches may pass before the next probe, and until when. The
-  /// deadline catches launches that have become much slower.
+  /// How many launches may pass before the next probe.
   uint64_t gap() const { return ProbeAt > Launches ? ProbeAt - Launches : 0; }
-  std::optional<double> deadline() const { return Deadline; }
+
+  /// Launches that have become much slower follow each other at longer
+  /// intervals. So a probe is also due after such a pause, but not often.
+  struct Alarm {
+    double NotBefore = 0, Pause = 0;
+  };
+  Alarm alarm() const { return {AlarmAt, 2 * Highest + 100}; }
+  void noteAlarm() { Alarmed = true; }
 
 private:
   double Lowest = 0, Highest = 0, Last = 0;
   uint64_t Launches = 0, Period = 0, ProbeAt = 0, RematchAt = 0;
   unsigned Departures = 0;
-  bool Probing = false;
-  std::optional<double> ProbedAt, Deadline;
+  bool Probing = false, Alarmed = false;
+  double AlarmAt = 0;
 };
 
 } // namespace jitspec

@@ -14,8 +14,8 @@ Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
   Known.Declined.reset();
   Known.Fields = Kernel.Fields;
   Known.Lambda = Kernel.Lambda;
-  if (Known.LastRun.HoldingHurts)
-    Books.forbidHolding();
+  if (Known.Runs > 1)
+    Books.noteEarlierRun(Known.LastRun);
   for (Shape &S : std::exchange(Known.Shapes, {})) {
     if (!S.Used)
       Watched.Chooser.noteUnused(S.Assumed);
@@ -30,13 +30,19 @@ void Tuner::bookWatched() {
   Part.addWork(BookedLaunches, BookedTime);
 }
 
+bool Tuner::hasHopes() const {
+  return watches() && (lacksTimes() || !races() ||
+                       Budget::isWorthRacing(Watched.typicalTime(), Part));
+}
+
 Tuner::Step Tuner::watch(const Sample &S) {
   if (!watches())
     return {};
   bool Timed = Watched.watch(S, Random);
   bookWatched();
-  // Two times tell whether the kernel matters, and cost less than its load.
-  return {{.Timed = Timed && (Watched.looks() <= 2 || Part.Books.affords(0))}};
+  // The first times tell whether the kernel matters, and cost less than its
+  // load.
+  return {{.Timed = Timed && (Watched.looks() <= 3 || Part.Books.affords(0))}};
 }
 
 void Tuner::pass(uint64_t Launches) {
@@ -49,7 +55,7 @@ void Tuner::pass(uint64_t Launches) {
 uint64_t Tuner::rest() {
   if (!watches())
     return INT32_MAX;
-  return Part.Books.isLimited() ? Watched.gap(Random) : 0;
+  return Budget::launchesToPass(Known, Watched, Part, Random);
 }
 
 std::optional<Tuner::Step> Tuner::next(size_t Index, const void *Graph,

@@ -39,6 +39,8 @@ public:
 
   /// For a launch that matches no shape.
   Step watch(const Sample &S);
+  /// For one that has been counted already.
+  void watchAgain(const Sample &S) { Watched.look(S, Random); }
   /// Books such launches that were not looked at.
   void pass(uint64_t Launches);
   /// How many of them may pass.
@@ -73,6 +75,8 @@ public:
   bool lacksTimes() const {
     return races() && watches() && Watched.times().size() < 2;
   }
+  /// Whether they may yet get a shape, as far as is known.
+  bool hasHopes() const;
   bool proposesAtOnce() const {
     return Options.How == TunerOptions::Method::FirstRecipe;
   }

@@ -1,6 +1,5 @@
 #include "Watcher.h"
 #include "CheckFacts.h"
-#include "Ledger.h"
 #include "Race.h"
 #include "Ranges.h"
 
@@ -9,28 +8,21 @@ using namespace llvm;
 namespace jitspec {
 
 static constexpr size_t WindowSize = 64;
-static constexpr uint64_t FirstLooks = 16;
-/// A look takes about 1 us, so there is one in this much of the kernel's time.
-static constexpr double TimeBetweenLooks = 2'000;
 
-bool Watcher::watch(const Sample &S, Dice &Random) {
+void Watcher::look(const Sample &S, Dice &Random) {
   Chooser.watch(S);
-  ++Launches;
   ++Looks;
   if (Window.size() < WindowSize)
     Window.push_back(S);
   else if (uint64_t Slot = Random.roll() % Looks; Slot < WindowSize)
     Window[Slot] = S;
-  // Events delay a launch, so time ever fewer of them.
-  return (Looks <= 4 || Random.roll() % Looks < 2) && Timed;
 }
 
-uint64_t Watcher::gap(Dice &Random) const {
-  if (Looks < FirstLooks)
-    return 0;
-  auto Longest = static_cast<uint64_t>(
-      2 * TimeBetweenLooks / std::max(Median - Ledger::TimingCost, 1.0));
-  return Random.roll() % (std::min(Launches, Longest) + 1);
+bool Watcher::watch(const Sample &S, Dice &Random) {
+  look(S, Random);
+  ++Launches;
+  // Events delay a launch, so time ever fewer of them.
+  return (Looks <= 3 || Random.roll() % Looks < 2) && Timed;
 }
 
 void Watcher::addTime(double Microseconds) {

@@ -17,10 +17,10 @@ public:
 
   /// Returns whether to time this launch.
   bool watch(const Sample &S, Dice &Random);
+  /// The same, without counting or timing it.
+  void look(const Sample &S, Dice &Random);
   /// Counts launches that were not looked at.
   void pass(uint64_t More) { Launches += More; }
-  /// How many launches may pass before the next look.
-  uint64_t gap(Dice &Random) const;
   void addTime(double Microseconds);
   /// Forgets the launches so far, but not what their values have taught.
   void restart();

@@ -63,6 +63,9 @@ protected:
     if (std::optional<size_t> Match = match(S)) {
       Contest &C = Policy->Contests[*Match];
       supply(C);
+      if (std::optional<Lookout::Alarm> Alarm = C.rest().Alarm;
+          Alarm && Now > Alarm->NotBefore && Now - Launched > Alarm->Pause)
+        C.noteAlarm();
       std::optional<Tuner::Step> Turn = Policy->next(*Match, Graph);
       Step = Turn.value_or(Tuner::Step{{C.favourite()}});
       if (!Turn)
@@ -71,6 +74,7 @@ protected:
       Step = Policy->watch(S);
       ++Unmatched;
     }
+    Launched = Now;
     Now += Time(Step.Trial);
     if (Step.Timed) {
       ++Timings;
@@ -126,7 +130,7 @@ protected:
   std::function<double(uint32_t)> Time = [](uint32_t Trial) {
     return Trial == 2 ? 60 : 100;
   };
-  double Now = 0, Noise = 0.01, RestOfGraph = 0;
+  double Now = 0, Launched = 0, Noise = 0.01, RestOfGraph = 0;
   const void *Graph = nullptr;
   uint32_t Threads = 128;
   uint32_t Compiled = UINT32_MAX; ///< The last trial whose compile has ended.

@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace jitspec {
 
-static constexpr size_t LongestName = 44;
+static constexpr size_t LongestName = 56;
 
 std::string shortName(const Profile &P) {
   if (!P.Lambda.empty())

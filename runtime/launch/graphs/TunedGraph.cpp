@@ -9,9 +9,6 @@ namespace jitspec {
 static constexpr size_t MaxNodes = 4096;
 /// A graph that is launched only a few times would not repay its timing.
 static constexpr uint64_t UntimedReplays = 2;
-/// Visiting a node takes about 2 us, and is done once in this many of the
-/// graph's.
-static constexpr double OpenRest = 1'000, DecidedRest = 20'000;
 
 std::optional<GraphNode> TunedGraph::describe(CUgraphNode Handle) {
   const Driver &D = driver();
@@ -133,9 +130,17 @@ bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
   // Where nothing is timed, each node is taken to be short.
   auto Count = static_cast<double>(Nodes.size());
   double Time = std::max(Whole.value_or(Count * Budget::ShortestTime), 1.0);
-  if (!Open || Support.Books.isLimited() || (!Times && Replays > 1000))
-    NextVisit = Replays + static_cast<uint64_t>(
-                              Count * (Open ? OpenRest : DecidedRest) / Time);
+  double Rest = Count * (Open ? Support.Books.rest() : Ledger::LongRest);
+  if (!Times)
+    Rest =
+        std::min(Count * Ledger::LongRest, Time * static_cast<double>(Replays));
+  // Doubles the wait for times or funds that are late.
+  Hurried = any_of(Nodes, [](GraphNode &N) { return N.Now.Hurries; })
+                ? std::min(2 * Hurried + 1, 1e9)
+                : 0;
+  if (Hurried)
+    Rest = std::min(Rest, Hurried * Time);
+  NextVisit = Replays + static_cast<uint64_t>(Rest / Time);
   return false;
 }
 

@@ -58,6 +58,7 @@ private:
   const StreamRecord *LastStream = nullptr;
   bool Stopped = false, Edited = false;
   uint64_t Replays = 0, Flushed = 0, NextVisit = 0;
+  double Hurried = 0; ///< Replays between visits, while a node is in a hurry.
 };
 
 } // namespace jitspec

@@ -166,8 +166,11 @@ void KernelInstance::finish(bool InContext, bool Must) {
       (!Must && !Books.affords(0)))
     return;
   Ledger::Meter Saving(Books, Cost::Profiles);
-  ProfileStore Store(Where.Support, *Origin->bitcode(),
-                     {Unit::Kernel, Info->Name, Where.GPU}, Where.DeviceName);
+  ProfileStore Store(Where.Support,
+                     KeyInputs::of(Origin->bitcode()->module(),
+                                   {Unit::Kernel, Info->Name, Where.GPU},
+                                   Info->Hash),
+                     Where.DeviceName);
   Profile Now = Store.saved();
   ++Now.Runs;
   Now.Launches += Count;

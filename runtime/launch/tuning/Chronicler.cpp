@@ -10,8 +10,11 @@ Chronicler::Chronicler(Services &Support, const Subject &Target)
     : Support(Support), Kernel(Target.Kernel),
       Writes(learns(Support.Config.Mode)) {
   if (Support.Config.Mode != Policy::Always)
-    Store = std::make_shared<ProfileStore>(Support, Target.Image,
-                                           Target.Request, Target.Device);
+    Store = std::make_shared<ProfileStore>(Support,
+                                           KeyInputs::of(Target.Image.module(),
+                                                         Target.Request,
+                                                         Target.Kernel.Hash),
+                                           Target.Device);
 }
 
 void Chronicler::log(StringRef Verb, const Twine &Details) const {

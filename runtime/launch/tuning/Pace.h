@@ -5,6 +5,7 @@
 #define JITSPEC_LAUNCH_PACE_H
 
 #include "Ledger.h"
+#include "Lookout.h"
 #include <atomic>
 
 namespace jitspec {
@@ -15,9 +16,14 @@ class Pace {
 public:
   /// A variant, or null for the generic kernel. Nothing if the launch must ask.
   std::optional<Variant *> pass() {
-    if (double Until = Deadline.load(std::memory_order_relaxed);
-        Until > 0 && steadyNow() > Until)
-      return std::nullopt;
+    if (double Longest = Pause.load(std::memory_order_relaxed); Longest > 0) {
+      double Now = steadyNow(), Before = Last.load(std::memory_order_relaxed);
+      Last.store(Now, std::memory_order_relaxed);
+      if (Now - Before > Longest && Now > NotBefore) {
+        Alarmed = true;
+        return std::nullopt;
+      }
+    }
     if (Left.fetch_sub(1, std::memory_order_acquire) <= 0)
       return std::nullopt;
     return Code.load(std::memory_order_acquire);
@@ -27,18 +33,24 @@ public:
   uint64_t stop() {
     return std::exchange(Granted, 0) - std::max<int64_t>(Left.exchange(0), 0);
   }
-  /// After stop(). \p Until is on the clock of steadyNow().
+  bool takeAlarm() { return Alarmed.exchange(false); }
+  /// After stop().
   void grant(Variant *Chosen, uint64_t Launches,
-             std::optional<double> Until = std::nullopt) {
+             std::optional<Lookout::Alarm> Alarm = std::nullopt) {
     Code = Chosen;
-    Deadline = Until.value_or(0);
+    Pause = Alarm ? Alarm->Pause : 0;
+    if (Alarm) {
+      NotBefore = Alarm->NotBefore;
+      Last = steadyNow();
+    }
     Left = Granted = static_cast<int64_t>(Launches);
   }
 
 private:
   std::atomic<int64_t> Left = 0;
   std::atomic<Variant *> Code = nullptr;
-  std::atomic<double> Deadline = 0;
+  std::atomic<double> Pause = 0, NotBefore = 0, Last = 0;
+  std::atomic<bool> Alarmed = false;
   int64_t Granted = 0;
 };
 

@@ -3,8 +3,8 @@
 
 namespace jitspec {
 
-/// Polling one takes about 1 us.
-static constexpr double MicrosecondsForEach = 1'000;
+/// The microseconds between two polls, for each that is polled.
+static constexpr double Rest = 10'000, RestBeforeLoad = 1'000;
 
 void PollList::add(const std::shared_ptr<Pollable> &Who, Need What) {
   if (What == Need::Nothing)
@@ -14,7 +14,10 @@ void PollList::add(const std::shared_ptr<Pollable> &Who, Need What) {
   Most = std::max(need(), What);
 }
 
-bool PollList::isDue() const { return steadyNow() >= DueAt; }
+bool PollList::isDue() const {
+  return steadyNow() >=
+         PolledAt + Count * (need() == Need::Idle ? RestBeforeLoad : Rest);
+}
 
 Need PollList::pollAll(bool Drained) {
   std::unique_lock Lock(Mutex);
@@ -25,8 +28,8 @@ Need PollList::pollAll(bool Drained) {
   for (auto &[Address, Weak] : Polled)
     if (std::shared_ptr<Pollable> Who = Weak.lock())
       add(Who, Who->poll(Drained));
-  DueAt =
-      steadyNow() + MicrosecondsForEach * static_cast<double>(Polled.size());
+  PolledAt = steadyNow();
+  Count = static_cast<double>(Polled.size());
   return need();
 }
 

@@ -31,7 +31,7 @@ private:
   std::mutex Mutex;
   std::map<Pollable *, std::weak_ptr<Pollable>> Awaiting;
   std::atomic<Need> Most = Need::Nothing;
-  std::atomic<double> DueAt = 0;
+  std::atomic<double> PolledAt = 0, Count = 0;
 };
 
 } // namespace jitspec

@@ -205,6 +205,8 @@ Specializer::Plan Specializer::plan(const Launch &L) {
     Contest &C = Policy.Contests[R->Shape];
     if (!std::exchange(R->Timed, true))
       C.GuardTime = R->timeGuard(L);
+    if (R->Steady.takeAlarm())
+      C.noteAlarm();
     std::optional<Tuner::Step> Turn = Policy.next(R->Shape);
     Standing Now = standing(L, *R);
     P = Turn ? planFor(L, *Turn) : Plan{.Code = Now.Code};
@@ -214,7 +216,7 @@ Specializer::Plan Specializer::plan(const Launch &L) {
     interrupt(*R);
     R->SteadyTrial = Now.Trial;
     if (Contest::Rest Rest = C.rest(); !Checks || !Checks->isWaiting())
-      R->Steady.grant(Now.Code, Rest.Launches, Rest.Deadline);
+      R->Steady.grant(Now.Code, Rest.Launches, Rest.Alarm);
   } else {
     Routes.Unmatched.grant(nullptr, Policy.rest());
   }

@@ -59,6 +59,7 @@ public:
     Variant *Code = nullptr;
     bool Open = false; ///< It may yet change, even if the data do not.
     bool WantsSurvey = false, WantsTurns = false;
+    bool Hurries = false; ///< The next visit will bring it further.
   };
   /// Without a stream in \p L, it only says what is known.
   Standing visit(const Launch &L);

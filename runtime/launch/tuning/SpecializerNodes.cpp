@@ -11,8 +11,16 @@ Specializer::Standing Specializer::visit(const Launch &L) {
   Tuner::Step Unmatched;
   Route *R = L.Stream ? meet(L, Held, Unmatched) : Routes.match(L);
   Standing Now = R ? standing(L, *R)
-                   : Standing{.Open = Policy.watches(),
+                   : Standing{.Open = Policy.hasHopes(),
                               .WantsSurvey = Policy.lacksTimes()};
+  Now.Hurries = Now.WantsSurvey;
+  // A node's arguments are the same in every replay.
+  constexpr unsigned MoreLooks = 7;
+  if (!R && L.Stream && Now.Open && !Now.WantsSurvey) {
+    for (unsigned Look = 0; Look < MoreLooks; ++Look)
+      Policy.watchAgain(takeSample(L, Target.Kernel));
+    Now.Hurries = Policy.rest() == 0;
+  }
   With.Polled.add(shared_from_this(), awaited());
   return Now;
 }

@@ -106,10 +106,8 @@ Need VariantSet::receive(size_t Shape, Gate WhileIdle) {
       continue;
     if (!S.Pending->isDone())
       Most = std::max(Most, Need::Time);
-    else if (!accept(Shape, Trial))
+    else if (!accept(Shape, Trial) || !Policy.Contests[Shape].admits(Trial))
       continue;
-    else if (!Policy.Contests[Shape].admits(Trial))
-      Most = std::max(Most, Need::Later);
     else if (Most == Need::Idle || !WhileIdle([&] { load(Shape, Trial); }))
       Most = Need::Idle;
   }

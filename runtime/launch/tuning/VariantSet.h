@@ -39,7 +39,7 @@ public:
   /// Calls its argument if code can be loaded, which waits for all kernels.
   using Gate = llvm::function_ref<bool(llvm::function_ref<void()>)>;
   /// Loads the variants that have arrived and that the contest admits. Returns
-  /// what the others are waiting for.
+  /// what the others are waiting for, unless that is funds.
   Need receive(size_t Shape, Gate WhileIdle);
   /// The context must be current, and nothing may use the variants any more.
   void unload();
