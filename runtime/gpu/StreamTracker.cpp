@@ -47,8 +47,9 @@ static bool reached(StreamRecord &R, uint64_t Count) {
 void StreamTracker::noteQueued(StreamRecord &Record, CurrentStream &Stream,
                                uint64_t Number) {
   bool WasIdle = Record.Finished.load(std::memory_order_relaxed) == Number - 1;
-  bool Tended =
-      Record.Number < TendedStreams || Asked.load(std::memory_order_relaxed);
+  // A stream that is only ever captured stays at its first call.
+  bool Tended = Number == 1 || Record.Number < TendedStreams ||
+                Asked.load(std::memory_order_relaxed);
   bool Marks = (Number <= AlwaysMarked && Record.Number < TendedStreams) ||
                MarkersWanted.load(std::memory_order_relaxed) > 0;
   if (((WasIdle && Tended) || Marks) && Stream.isCapturing()) {

@@ -31,7 +31,7 @@ bool Budget::isEarned(const Profile &Known, const Watcher &Watched,
 uint64_t Budget::launchesToPass(const Profile &Known, const Watcher &Watched,
                                 const Stake &Kernel, Dice &Random) {
   const Ledger &Books = Kernel.Books;
-  if (!Books.isLimited() || Watched.looks() < 3)
+  if (!Books.isLimited() || Watched.looks() < 3 || Watched.surprises())
     return 0;
   if (Watched.times().empty())
     return Watched.launches() / 2;

@@ -24,6 +24,8 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed)
       Saving(saving(Known)) {
   Stages[0] = Stage::Loaded;
   Watch.expect(Known.Typical - Saving, Saving);
+  if (Timed)
+    decide();
 }
 
 const Drop *Contest::failure() const {
@@ -179,7 +181,17 @@ std::vector<uint32_t> Contest::entrants() const {
   return Trials;
 }
 
-bool Contest::wantsTurns() const { return Current || !entrants().empty(); }
+bool Contest::wantsTurns() {
+  constexpr uint64_t WeightOfVisit = 64;
+  if (Current && (Absence += WeightOfVisit) > Patience)
+    giveUpHeat();
+  return !Current && !entrants().empty();
+}
+
+void Contest::giveUpHeat() {
+  Current.reset();
+  decide();
+}
 
 void Contest::beginHeat(const void *Graph) {
   std::vector<uint32_t> Trials = entrants();
@@ -202,8 +214,9 @@ void Contest::beginHeat(const void *Graph) {
 
 std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
                                            uint64_t Nodes) {
-  if (Current && Current->Graph != Graph && Refusals > Patience)
-    Current.reset();
+  Absence = Current && Current->Graph != Graph ? Absence + 1 : 0;
+  if (Absence > Patience)
+    giveUpHeat();
   if (!Current)
     beginHeat(Graph);
 
@@ -285,7 +298,7 @@ void Contest::endRematch() {
   Shape Now = Known;
   Current->writeTo(Now);
   bool Won = Current->winner() == Best;
-  Current.reset();
+  giveUpHeat();
   Known.Typical = estimate(Now.Trials[0].Times).Time;
   double Lead = Known.Typical - estimate(Now.Trials[Best].Times).Time;
   bool Lost = -Lead > smallestGain(Known, Known.Typical);
@@ -313,7 +326,9 @@ Contest::Rest Contest::rest() const {
     return {std::min(Refusals * Refusals / 4,
                      Within(std::max(Books.rest(), ShortestRest)))};
   Rest R{Timed ? Within(Ledger::LongRest) : uint64_t{INT32_MAX}};
-  if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
+  if (!Timed && isOpen())
+    R.Launches = Launches / 4;
+  else if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
     R.Launches =
         std::min(Within(Books.rest()), Launches + Within(Budget::HotTime));
   if (Timed && Known.best() && Stages[Known.best()] == Stage::Loaded)

@@ -65,7 +65,7 @@ public:
     uint32_t Heat = 0;  ///< None for a probe.
   };
   /// Whether a graph that holds the kernel should ask for turns.
-  bool wantsTurns() const;
+  bool wantsTurns();
   /// Nothing if the launch is not needed, and is to be counted. With a
   /// \p Graph, times are those of the whole graph for each of the \p Nodes that
   /// take the turn.
@@ -80,7 +80,7 @@ public:
   /// Gives up the heat that \p Graph has begun.
   void withdraw(const void *Graph) {
     if (isRacingIn(Graph))
-      Current.reset();
+      giveUpHeat();
   }
   /// Ends a heat that knows enough, as no launch will follow.
   void conclude();
@@ -108,6 +108,7 @@ private:
   void beginHeat(const void *Graph);
   void endHeat();
   void endRematch();
+  void giveUpHeat();
   void decide();
   void book(uint64_t Launches);
 
@@ -124,6 +125,8 @@ private:
   bool IsRematch = false;
   std::optional<uint32_t> Unconfirmed; ///< Won narrowly, and must win again.
   uint64_t Refusals = 0; ///< Launches in a row that a heat or probe let pass.
+  uint64_t Absence =
+      0; ///< Requests of others since the heat's owner last asked.
 
   Lookout Watch;
   /// While the best trial sits out, the record of the rematch that it lost.

@@ -124,6 +124,8 @@ Expected<Profile> readProfile(StringRef Text) {
   for (const Shape &S : Stored->Contents.Shapes) {
     if (std::max(S.best(), S.Leader) >= S.Trials.size())
       return makeError("damaged profile: a winner is not among its trials");
+    if (S.Trials[0].Dropped || S.Trials[S.best()].Dropped)
+      return makeError("damaged profile: a winner has left its race");
     if (any_of(drop_begin(S.Trials), [](const Trial &T) { return !T.Recipe; }))
       return makeError("damaged profile: a variant has no recipe");
   }

@@ -42,7 +42,8 @@ Tuner::Step Tuner::watch(const Sample &S) {
   bookWatched();
   // The first times tell whether the kernel matters, and cost less than its
   // load.
-  return {{.Timed = Timed && (Watched.looks() <= 3 || Part.Books.affords(0))}};
+  return {{.Timed = Timed && (Watched.looks() <= 3 || Watched.surprises() ||
+                              Part.Books.affords(0))}};
 }
 
 void Tuner::pass(uint64_t Launches) {
@@ -71,6 +72,11 @@ void Tuner::report(const Step &Done, std::optional<double> Microseconds) {
     return Contests[*Done.Shape].report(Done, Microseconds);
   if (Microseconds)
     Watched.addTime(*Microseconds);
+  // The kernel's real work may have begun only now.
+  if (Part.Books.isLimited() && Watched.surprises() >= 2) {
+    BookedLaunches = 0;
+    Watched.restart();
+  }
   bookWatched();
 }
 

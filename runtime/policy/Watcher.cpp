@@ -22,12 +22,17 @@ bool Watcher::watch(const Sample &S, Dice &Random) {
   look(S, Random);
   ++Launches;
   // Events delay a launch, so time ever fewer of them.
-  return (Looks <= 3 || Random.roll() % Looks < 2) && Timed;
+  bool IsDue = Looks <= 3 || Surprises || Passed > Launches / 4 ||
+               Random.roll() % Looks < 2;
+  Passed = IsDue ? 0 : Passed;
+  return IsDue && Timed;
 }
 
 void Watcher::addTime(double Microseconds) {
   if (!Looks)
     return;
+  constexpr double Far = 8;
+  Surprises = !Times.empty() && Microseconds > Far * Median ? Surprises + 1 : 0;
   Times.insert(upper_bound(Times, Microseconds), Microseconds);
   Mean = estimate(Times).Time;
   Median = Times[(Times.size() - 1) / 2];
@@ -37,7 +42,7 @@ void Watcher::restart() {
   Window.clear();
   Times.clear();
   Mean = Median = 0;
-  Launches = Looks = 0;
+  Launches = Looks = Passed = Surprises = 0;
 }
 
 /// Those about memory, which are assumed of all the launches or of none.

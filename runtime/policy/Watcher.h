@@ -20,11 +20,16 @@ public:
   /// The same, without counting or timing it.
   void look(const Sample &S, Dice &Random);
   /// Counts launches that were not looked at.
-  void pass(uint64_t More) { Launches += More; }
+  void pass(uint64_t More) {
+    Launches += More;
+    Passed += More;
+  }
   void addTime(double Microseconds);
   /// Forgets the launches so far, but not what their values have taught.
   void restart();
 
+  /// How many times in a row were far above the usual one.
+  unsigned surprises() const { return Surprises; }
   uint64_t launches() const { return Launches; }
   uint64_t looks() const { return Looks; }
   llvm::ArrayRef<double> times() const { return Times; }
@@ -50,6 +55,8 @@ private:
   std::vector<double> Times;  ///< Sorted.
   double Mean = 0, Median = 0;
   uint64_t Launches = 0, Looks = 0;
+  uint64_t Passed = 0; ///< Since the last timing.
+  unsigned Surprises = 0;
 };
 
 } // namespace jitspec

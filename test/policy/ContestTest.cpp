@@ -56,6 +56,34 @@ TEST_F(Budgeted, AKernelTooShortToTimeIsLeftAlone) {
   EXPECT_LT(Timings, 40U);
 }
 
+TEST_F(Budgeted, AKernelThatBeginsWithShortLaunchesIsTunedLater) {
+  auto Long = std::exchange(Time, [](uint32_t) { return 6; });
+  start();
+  launchMany(1'000);
+  Time = [&](uint32_t Trial) { return 10 * Long(Trial); };
+  for (uint64_t Launches = 0; Policy->Contests.empty(); ++Launches) {
+    ASSERT_LT(Launches, 10'000U);
+    uint64_t Rest = Policy->rest();
+    Policy->pass(Rest);
+    Launches += Rest;
+    Now += static_cast<double>(Rest) * Time(0);
+    launch(64);
+  }
+  EXPECT_GT(Policy->shape(0).Typical, 900);
+}
+
+TEST_F(Program, ALeaderWithNoChallengerLeftIsTheWinner) {
+  Compiled = 1;
+  Time = [](uint32_t Trial) { return Trial ? 50 : 100; };
+  start();
+  launchMany(100);
+  exit();
+  for (Trial &T : llvm::drop_begin(Stored.Shapes.at(0).Trials, 2))
+    T.Dropped = {DropReason::Slower};
+  start();
+  EXPECT_EQ(Policy->shape(0).Winner, 1U);
+}
+
 TEST_F(Budgeted, AWinnerIsLoadedOnlyIfItRepaysTheLoad) {
   Share.reset();
   Time = [](uint32_t Trial) { return Trial == 2 ? 96 : 100; };

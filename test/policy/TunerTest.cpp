@@ -276,11 +276,14 @@ TEST(Profile, MergesTwoProcessesThatStartedAlike) {
 }
 
 TEST(Profile, RefusesWhatItCannotUse) {
-  for (const char *Text :
-       {"", "[]", R"({"version":4})",
-        R"({"version":2,"shapes":[{"trials":[{},{}]}]})",
-        R"({"version":1,"gpu_time":1e999})",
-        R"({"version":1,"shapes":[{"winner":1,"trials":[{}]}]})"})
+  for (
+      const char *Text :
+      {"", "[]", R"({"version":4})",
+       R"({"version":2,"shapes":[{"trials":[{},{}]}]})",
+       R"({"version":1,"gpu_time":1e999})",
+       R"({"version":3,"shapes":[{"trials":[{"dropped":{"reason":"slower"}}]}]})",
+       R"({"version":3,"shapes":[{"leader":1,"trials":[{}]}]})",
+       R"({"version":1,"shapes":[{"winner":1,"trials":[{}]}]})"})
     EXPECT_FALSE(llvm::expectedToOptional(readProfile(Text))) << Text;
 }
 

@@ -12,7 +12,7 @@ using Outcome = Specializer::Outcome;
 static constexpr double NodePrice = 15, SurveyedNodePrice = 60;
 /// What a node takes that does next to nothing.
 static constexpr double EmptyNode = 3;
-/// More surveys than this for one shape only mean that the times are late.
+/// That are queued at once.
 static constexpr unsigned MostSurveys = 3;
 
 void GraphTimer::awaitTwin(CUstream Stream) {
@@ -83,7 +83,6 @@ bool GraphTimer::launchTwin(Replay At, std::optional<Stopwatch> Watch) {
 
 bool GraphTimer::survey(Replay At) {
   if (none_of(Nodes, [](GraphNode &N) { return N.Now.WantsSurvey; })) {
-    Surveys = 0;
     if (TwinHasEvents)
       destroyTwin();
     return false;
@@ -95,6 +94,8 @@ bool GraphTimer::survey(Replay At) {
         N.tuning().survey(Each);
     return false;
   }
+  if (Spare && !Spare->isRunning())
+    Surveys = 0;
   if (Surveys >= MostSurveys || !makeTwin(/*WithEvents=*/true))
     return false;
   ++Surveys;

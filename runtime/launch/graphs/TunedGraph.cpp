@@ -105,6 +105,17 @@ bool TunedGraph::adopt(CUgraph Original) {
   return !Nodes.empty();
 }
 
+bool TunedGraph::race(GraphTimer::Replay At) {
+  bool Ran = Timer.race(At);
+  // It waits for times, which mostly come soon, or for funds.
+  Refusals = Ran ? 0 : Refusals + 1;
+  double Longest = Where->Support.Books.rest() /
+                   std::max(Timer.wholeTime().value_or(0), 1.0);
+  NextVisit = Replays +
+              std::min(Refusals * Refusals / 4, static_cast<uint64_t>(Longest));
+  return Ran;
+}
+
 bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
   GraphTimer::Replay At{Record, Stream};
   const Services &Support = Where->Support;
@@ -115,7 +126,7 @@ bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
     return Timer.timeWhole(Exec, At);
   }
   if (Timer.isRacing())
-    if (bool Ran = Timer.race(At); Timer.isRacing())
+    if (bool Ran = race(At); Timer.isRacing())
       return Ran;
 
   bool Open = visit(Stream.Handle);
@@ -124,7 +135,7 @@ bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
   if (Times)
     Timer.beginRace();
   if (Timer.isRacing())
-    return Timer.race(At);
+    return race(At);
   if (!Open)
     Timer.destroyTwin();
   // Where nothing is timed, each node is taken to be short.

@@ -46,6 +46,7 @@ private:
   /// Returns whether any node may yet change.
   bool visit(CUstream Stream);
   void applyWinners();
+  bool race(GraphTimer::Replay At);
   bool tune(StreamRecord &Record, CurrentStream &Stream);
   /// Gives up the copy and the twin, but not the fence.
   void stop();
@@ -58,6 +59,7 @@ private:
   const StreamRecord *LastStream = nullptr;
   bool Stopped = false, Edited = false;
   uint64_t Replays = 0, Flushed = 0, NextVisit = 0;
+  uint64_t Refusals = 0; ///< Of turns in its heat, in a row.
   double Hurried = 0; ///< Replays between visits, while a node is in a hurry.
 };
 

@@ -175,14 +175,17 @@ Specializer::Standing Specializer::standing(const Launch &L, Route &R) {
     return {.Shape = R.Shape, .Open = true};
   News.follow(Policy, R.Shape);
   LastChosen = Code ? Code : LastChosen;
-  if (C.shape().Winner == 0U && !R.Declined.exchange(true)) {
+  if (C.shape().Winner == 0U && !R.Declined) {
+    // First, so that no launch with the weaker guard is handed a variant.
+    interrupt(R);
+    R.Steady.grant(nullptr, 0);
+    R.Declined = true;
     R.Timed = false;
     Memory.reconsider();
   }
   if (Code && !Code->accepts(L))
     Code = nullptr;
-  return {R.Shape, Code ? Trial : 0, Code, C.isOpen() || Memory.isNeeded(),
-          false,   C.wantsTurns()};
+  return {R.Shape, Code ? Trial : 0, Code, C.isOpen() || Memory.isNeeded()};
 }
 
 void Specializer::begin(Plan &P) {

@@ -14,6 +14,7 @@ Specializer::Standing Specializer::visit(const Launch &L) {
                    : Standing{.Open = Policy.hasHopes(),
                               .WantsSurvey = Policy.lacksTimes()};
   Now.Hurries = Now.WantsSurvey;
+  Now.WantsTurns = R && L.Stream && Policy.Contests[R->Shape].wantsTurns();
   // A node's arguments are the same in every replay.
   constexpr unsigned MoreLooks = 7;
   if (!R && L.Stream && Now.Open && !Now.WantsSurvey) {

@@ -52,19 +52,19 @@ def reasons() -> Sides:
 
 
 def stages() -> Sides:
-    code = source("runtime/launch/tuning/RouteTable.h")
+    code = source("runtime/policy/Contest.h")
     enum = code.split("enum class Stage")[1].split("};")[0]
-    shown = [row[0] for row in rows("architecture.md", "The stages of a shape")]
+    shown = [row[0] for row in rows("architecture.md", "The stages of a variant")]
     return shown, re.findall(r"^ +(\w+),", enum, re.M)
 
 
 def locks() -> Sides:
     """That each is in the table. Their order is not checked."""
     known = []
-    for folder in ("launch", "gpu", "client"):
+    for folder in ("launch", "gpu", "client", "policy"):
         for header in (ROOT / "runtime" / folder).rglob("*.h"):
             text = header.read_text()
-            for lock in re.finditer(r"^( *)  std::(mutex|once_flag) (\w+)", text, re.M):
+            for lock in re.finditer(r"^( *)  (?:mutable )?std::(mutex|once_flag) (\w+)", text, re.M):
                 opening = rf"^{lock[1]}(?:class|struct) (\w+).*{{$"
                 owner = re.findall(opening, text[: lock.start()], re.M)[-1]
                 known.append(f"{owner}::{lock[3]}")
