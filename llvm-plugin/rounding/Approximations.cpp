@@ -52,6 +52,20 @@ static bool isSum(const User *U) {
          match(U, m_FSub(m_Value(), m_Value()));
 }
 
+/// Calls assembly that only computes \p Text of one operand.
+static Value *assemble(StringRef Text, Value *Operand, IRBuilder<> &Builder) {
+  Type *T = Operand->getType();
+  CallInst *Call = Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(T, T, /*isVarArg=*/false),
+                     (Text + " $0, $1;").str(),
+                     T->isFloatTy() ? "=f,f" : "=d,d",
+                     /*hasSideEffects=*/false),
+      Operand);
+  Call->setDoesNotAccessMemory();
+  Call->setDoesNotThrow();
+  return Call;
+}
+
 static Value *fixDivision(Instruction &I, IRBuilder<> &Builder, bool Flushes) {
   Value *Dividend = I.getOperand(0), *Divisor = I.getOperand(1);
   bool IsFloat = I.getType()->isFloatTy(), OfOne = match(Dividend, m_FPOne());
@@ -79,6 +93,10 @@ static Value *fixDivision(Instruction &I, IRBuilder<> &Builder, bool Flushes) {
   }
   if (isDivision(I))
     return nullptr;
+  // Unlike div.approx, it does not give 0 for large numbers. It has no
+  // intrinsic.
+  if (OfOne)
+    return assemble("rcp.approx.f32", Divisor, Builder);
   return Builder.CreateIntrinsic(Flushes ? Intrinsic::nvvm_div_approx_ftz_f
                                          : Intrinsic::nvvm_div_approx_f,
                                  {Dividend, Divisor});
@@ -90,15 +108,8 @@ static void hideFromLLVM(Use &Operand, IRBuilder<> &Builder) {
   if (!(T->isFloatTy() || T->isDoubleTy()) ||
       operationOf(*Operand).starts_with("mov."))
     return;
-  CallInst *Copy = Builder.CreateCall(
-      InlineAsm::get(FunctionType::get(T, T, /*isVarArg=*/false),
-                     T->isFloatTy() ? "mov.b32 $0, $1;" : "mov.b64 $0, $1;",
-                     T->isFloatTy() ? "=f,f" : "=d,d",
-                     /*hasSideEffects=*/false),
-      Operand.get());
-  Copy->setDoesNotAccessMemory();
-  Copy->setDoesNotThrow();
-  Operand.set(Copy);
+  Operand.set(
+      assemble(T->isFloatTy() ? "mov.b32" : "mov.b64", Operand, Builder));
 }
 
 void fixApproximations(Function &F) {

@@ -44,8 +44,8 @@ Need Brake::await(function_ref<Need()> Poll) {
     }
     Waited = true;
     TimedOut = Present - Start > LongestWait;
-    std::this_thread::yield();
     if (Present - Polled > TimeBetweenPolls) {
+      std::this_thread::yield();
       Polled = Present;
       Wanted = Poll();
     }

@@ -159,9 +159,10 @@ TEST(Settings, IgnoreCaseAndListTheValidValues) {
   EXPECT_EQ(S.Mode, Policy::Adaptive);
   EXPECT_EQ(S.Log, LogLevel::Info);
   EXPECT_EQ(S.CacheSize.Bytes, 3ULL << 29);
-  EXPECT_EQ(Warnings, std::vector<std::string>{
-                          "JITSPEC_POLICY=sometimes is not one of "
-                          "off|mismatch|adaptive|always; using adaptive"});
+  EXPECT_EQ(Warnings,
+            std::vector<std::string>{
+                "JITSPEC_POLICY=sometimes is not one of "
+                "off|mismatch|adaptive|always|frozen; using adaptive"});
 }
 
 } // namespace

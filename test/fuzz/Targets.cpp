@@ -185,7 +185,7 @@ std::vector<FuzzTarget> fuzzTargets() {
                   .Shapes = {{Assumed,
                               {{std::nullopt, {1.5}},
                                {Recipe(), {}, Drop{DropReason::Slower}}},
-                              1}}};
+                              0}}};
 
   return {
       {"fatbinary",

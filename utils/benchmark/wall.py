@@ -65,6 +65,7 @@ class Runner:
         cache = f"{'first' if column == 'second' else column}-{turn}"
         if column in ("tuned", "frozen", "resized"):
             if not (self.scratch / "tuned").exists():
+                (self.scratch / "tuned").mkdir()
                 self.build("tuned", "tuned").tune()
             shutil.copytree(self.scratch / "tuned", self.scratch / cache)
         program = self.build(column, cache)

@@ -97,7 +97,8 @@ static json::Value toJson(const Profile &P, const Account &Run) {
 
 static void print(raw_ostream &OS, const Profile &P, const Shape &S) {
   OS << "  " << stateOf(P, S) << ": " << printable(factsOf(P, S)) << '\n';
-  OS << "    " << printable(verdictOf(P, S)) << '\n';
+  if (S.best() || !P.isUndecided(S))
+    OS << "    " << printable(verdictOf(P, S)) << '\n';
   std::optional<double> Before = timeOf(S.Trials[0]);
   for (const Trial &T : S.Trials) {
     OS << "    " << left_justify(printable(recipeOf(T)), 26);

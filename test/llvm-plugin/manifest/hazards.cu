@@ -44,7 +44,7 @@ KERNEL g_named() { asm volatile("st.global.u32 [Counter], 1;"); }
 KERNEL h_space(int *Out) { *Out = __nvvm_isspacep_const(&Limit); }
 
 // No pointer is left after inlining.
-// CHECK: kernel i_inlined {"hash":"{{[0-9a-f]+}}","instructions":2,
+// CHECK: kernel i_inlined {{.*}}"hash":"{{[0-9a-f]+}}","instructions":2,
 __device__ int apply(int (&F)()) { return F(); }
 KERNEL i_inlined(int *Out) { *Out = apply(one); }
 

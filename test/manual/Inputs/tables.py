@@ -65,7 +65,7 @@ def locks() -> Sides:
         for header in (ROOT / "runtime" / folder).rglob("*.h"):
             text = header.read_text()
             for lock in re.finditer(r"^( *)  (?:mutable )?std::(mutex|once_flag) (\w+)", text, re.M):
-                opening = rf"^{lock[1]}(?:class|struct) (\w+).*{{$"
+                opening = rf"^{lock[1]}(?:class|struct) (\w+)[^;]*?{{$"
                 owner = re.findall(opening, text[: lock.start()], re.M)[-1]
                 known.append(f"{owner}::{lock[3]}")
     cells = " ".join(row[1] for row in rows("architecture.md", "The order of locks"))
