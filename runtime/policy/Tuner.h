@@ -88,6 +88,11 @@ public:
   void charge(size_t Index, uint32_t Trial, double Microseconds);
   void addLaunches(uint64_t Count) { Known.Launches += Count; }
 
+  /// Whether the profile would say more than that the kernel is still too
+  /// small.
+  bool hasNews() const {
+    return Known.Runs == 1 || !Contests.empty() || hasHopes();
+  }
   /// What is worth remembering.
   Profile profile() const;
 

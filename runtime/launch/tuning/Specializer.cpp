@@ -275,9 +275,10 @@ void Specializer::finish(uint64_t Launches, bool InContext, bool Must) {
   tally(InContext);
   // About what a profile's file, or a worker's start, costs.
   constexpr double Price = 500;
-  if (!Must && !books().affords(Price))
-    return;
   Lock Held(Mutex);
+  if (!Must && books().isLimited() &&
+      (!Policy.hasNews() || !books().affords(Price)))
+    return;
   Policy.addLaunches(Launches);
   size_t Known = Routes.size();
   propose(/*Last=*/true);
