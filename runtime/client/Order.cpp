@@ -80,7 +80,9 @@ void Order::lookUp(KeyInputs Inputs, Outcome &Result) const {
 void Order::lookUpAll(const BitcodeImage &Image) {
   for (auto [Index, Request, O] : enumerate(Requests, Outcomes)) {
     Trace::Span Lookup(Support.Timeline, "look up", subject(Request));
-    Expected<KeyInputs> Inputs = KeyInputs::of(Image, Request);
+    Expected<KeyInputs> Inputs =
+        KernelHash.empty() ? KeyInputs::of(Image, Request)
+                           : KeyInputs::of(Image.module(), Request, KernelHash);
     if (!Inputs) {
       O.Failure = toString(Inputs.takeError());
       continue;
@@ -115,8 +117,9 @@ void Order::start(const BitcodeImage &Image, bool Background) {
 
 std::shared_ptr<Order> Order::place(Services &S, const BitcodeImage &Image,
                                     std::vector<CompileRequest> Requests,
-                                    Hurry How) {
+                                    Hurry How, std::string KernelHash) {
   auto Self = std::make_shared<Order>(S, std::move(Requests));
+  Self->KernelHash = std::move(KernelHash);
   ++S.RunningWorkers;
   if (How != Hurry::None)
     Self->lookUpAll(Image);

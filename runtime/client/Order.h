@@ -26,11 +26,12 @@ public:
   };
 
   /// \p Support must outlive the worker. \p Image must outlive the call, and
-  /// unless it is awaited, the clerk's chores.
+  /// unless it is awaited, the clerk's chores. If all requests are for one
+  /// kernel, its \p KernelHash spares reading its record again.
   static std::shared_ptr<Order> place(Services &Support,
                                       const BitcodeImage &Image,
                                       std::vector<CompileRequest> Requests,
-                                      Hurry How);
+                                      Hurry How, std::string KernelHash = "");
 
   /// Whether so many workers run that background work should wait.
   static bool isCongested(const Services &Support);
@@ -58,6 +59,7 @@ private:
   Services &Support;
   std::vector<CompileRequest> Requests;
   std::vector<Outcome> Outcomes;
+  std::string KernelHash;
   std::vector<size_t> Misses;
   std::atomic<bool> Done = false;
 };

@@ -120,6 +120,14 @@ bool Ledger::affords(double Time) const {
   return !Share || balance() >= Time;
 }
 
+bool Ledger::affordsRecord() const {
+  constexpr double Part = 0.3;
+  std::lock_guard Lock(Mutex);
+  return !Share ||
+         (balance() > 0 && Books.Spent[static_cast<size_t>(Cost::Profiles)] <
+                               Part * *Share * (now() - Began));
+}
+
 bool Ledger::grants(const void *Bidder, double Value, double Time) {
   if (!Share)
     return true;

@@ -61,6 +61,9 @@ public:
   double now() const { return Now(); }
   bool isLimited() const { return Share.has_value(); }
   bool affords(double Time) const;
+  /// Whether to write one more profile at exit. What is decided was written
+  /// then, so this is mostly for the report, and gets little.
+  bool affordsRecord() const;
   /// As affords(), after what those that have more to win are waiting for.
   /// If the answer is no, \p Bidder waits too.
   bool grants(const void *Bidder, double Value, double Time);

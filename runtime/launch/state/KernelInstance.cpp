@@ -163,7 +163,7 @@ void KernelInstance::finish(bool InContext, bool Must) {
   Original.finish(Count, InContext, Must);
   Ledger &Books = Where.Support.Books;
   if (!Declined || !Count || !learns(Where.Support.Config.Mode) ||
-      (!Must && !Books.affords(0)))
+      (!Must && !Books.affordsRecord()))
     return;
   Ledger::Meter Saving(Books, Cost::Profiles);
   ProfileStore Store(Where.Support,

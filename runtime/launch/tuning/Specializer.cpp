@@ -273,11 +273,11 @@ void Specializer::finish(uint64_t Launches, bool InContext, bool Must) {
   if (!Launches || !learns(With.Support.Config.Mode))
     return;
   tally(InContext);
-  // About what a profile's file, or a worker's start, costs.
+  // About what a worker's start costs.
   constexpr double Price = 500;
   Lock Held(Mutex);
   if (!Must && books().isLimited() &&
-      (!Policy.hasNews() || !books().affords(Price)))
+      (!Policy.hasNews() || !books().affordsRecord()))
     return;
   Policy.addLaunches(Launches);
   size_t Known = Routes.size();

@@ -14,8 +14,8 @@ void VariantSet::place(size_t Shape, ArrayRef<uint32_t> Trials,
     Request.Recipe = C.shape().Trials[Trial].Recipe;
   }
   Ledger::Meter Ordering(Support.Books, Cost::Loads);
-  std::shared_ptr<Order> Placed =
-      Order::place(Support, Target.Image, std::move(Requests), How);
+  std::shared_ptr<Order> Placed = Order::place(
+      Support, Target.Image, std::move(Requests), How, Target.Kernel.Hash);
   for (auto [Index, Trial] : enumerate(Trials)) {
     Slots[Shape][Trial] = {Placed, Index};
     C.moveTo(Trial, Contest::Stage::Ordered);

@@ -1,5 +1,5 @@
 // Programs that use the GPU as applications do. Each runs for about a second on
-// an H100, times its GPU phase with a clock, and checks its results.
+// an H200, times its GPU phase with a clock, and checks its results.
 
 #include "Kernels.cuh"
 #include <chrono>
@@ -41,7 +41,7 @@ void forEach(std::integer_sequence<int, Numbers...>, Fn Do) {
 void hundredKernels() {
   auto MeshFor = [](int Number) { return meshOf(24000 / (Number + 6)); };
   Array In(MeshFor(0).cells()), Out(MeshFor(0).cells());
-  timeSteps(steps(480), [&](int) {
+  timeSteps(steps(620), [&](int) {
     forEach(std::make_integer_sequence<int, 100>(), [&](int N, auto Kernel) {
       Kernel<<<MeshFor(N).blocks(), Threads>>>(Out.Data, In.Data, MeshFor(N));
       check(cudaDeviceSynchronize());
@@ -102,7 +102,7 @@ void manyStreams() {
   std::vector<cudaStream_t> Streams(512);
   for (cudaStream_t &Stream : Streams)
     Stream = newStream();
-  timeSteps(steps(500), [&](int) {
+  timeSteps(steps(380), [&](int) {
     for (cudaStream_t Stream : Streams)
       stage<0><<<M.blocks(), Threads, 0, Stream>>>(Out.Data, In.Data, M);
     for (cudaStream_t Stream : Streams)
@@ -143,7 +143,7 @@ void manyPointers() {
   for (const unsigned *&One : In.Of)
     One = Array(M.cells()).Data;
   Array Out(M.cells());
-  timeSteps(steps(65000), [&](int) {
+  timeSteps(steps(76000), [&](int) {
     mix<<<M.blocks(), Threads>>>(Out.Data, In, M.cells());
     check(cudaDeviceSynchronize());
   });
@@ -153,7 +153,7 @@ void manyPointers() {
 void queueEverything() {
   Mesh M = meshOf(8000);
   Array In(M.cells()), Out(M.cells());
-  timeSteps(steps(1150), [&](int) {
+  timeSteps(steps(1260), [&](int) {
     stage<0><<<M.blocks(), Threads>>>(Out.Data, In.Data, M);
   });
   Out.verifyStage<0>(M);
@@ -207,8 +207,8 @@ int main(int Argc, char **Argv) {
   const std::pair<std::string, void (*)()> Applications[] = {
       {"hundred-kernels", hundredKernels},
       {"solver", solver},
-      {"graph", [] { replay<12>(meshOf(2000), 3200); }},
-      {"short-graph", [] { replay<100>(meshOf(16), 7000); }},
+      {"graph", [] { replay<12>(meshOf(2000), 3400); }},
+      {"short-graph", [] { replay<100>(meshOf(16), 9500); }},
       {"streams", manyStreams},
       {"tasks", streamForEachTask},
       {"pointers", manyPointers},
