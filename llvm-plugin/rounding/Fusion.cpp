@@ -50,7 +50,7 @@ bool isFusableAssembly(const Instruction &I) { return ofAssembly(I).Opcode; }
 
 static Operation classify(const Value &V) {
   const auto *I = dyn_cast<BinaryOperator>(&V);
-  if (I && isa<FPMathOperator>(I) && I->hasAllowContract())
+  if (isa_and_nonnull<FPMathOperator>(I) && I->hasAllowContract())
     return {I->getOpcode()};
   return ofAssembly(V);
 }

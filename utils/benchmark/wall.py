@@ -90,7 +90,8 @@ class Runner:
                     self.run(column, turn)
 
     def measure(self, columns: list[str], count: int) -> None:
-        groups = [[c] for c in ("nvcc", "tuned", "frozen") if c in columns]
+        alone = ["nvcc", "tuned", "frozen"]
+        groups = [[column] for column in alone if column in columns]
         groups.insert(len(groups) // 2, ["off"])
         if "second" in columns:
             groups.append(["first", "second"])

@@ -64,7 +64,9 @@ def locks() -> Sides:
     for folder in ("launch", "gpu", "client", "policy"):
         for header in (ROOT / "runtime" / folder).rglob("*.h"):
             text = header.read_text()
-            for lock in re.finditer(r"^( *)  (?:mutable )?std::(mutex|once_flag) (\w+)", text, re.M):
+            for lock in re.finditer(
+                r"^( *)  (?:mutable )?std::(mutex|once_flag) (\w+)", text, re.M
+            ):
                 opening = rf"^{lock[1]}(?:class|struct) (\w+)[^;]*?{{$"
                 owner = re.findall(opening, text[: lock.start()], re.M)[-1]
                 known.append(f"{owner}::{lock[3]}")

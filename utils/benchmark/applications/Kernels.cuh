@@ -4,20 +4,8 @@
 #ifndef JITSPEC_BENCHMARK_KERNELS_CUH
 #define JITSPEC_BENCHMARK_KERNELS_CUH
 
-#include <cstdio>
-#include <cstdlib>
+#include "../Require.cuh"
 #include <vector>
-
-inline void require(bool Condition, const char *What) {
-  if (Condition)
-    return;
-  std::printf("FAIL: %s\n", What);
-  std::exit(1);
-}
-
-inline void check(cudaError_t Error) {
-  require(Error == cudaSuccess, cudaGetErrorString(Error));
-}
 
 constexpr int Threads = 256;
 

@@ -3,6 +3,7 @@
 #ifndef JITSPEC_BENCHMARK_PROBE_CUH
 #define JITSPEC_BENCHMARK_PROBE_CUH
 
+#include "../Require.cuh"
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -11,13 +12,6 @@ inline double milliseconds(clockid_t Clock = CLOCK_MONOTONIC) {
   timespec Now;
   clock_gettime(Clock, &Now);
   return Now.tv_sec * 1e3 + Now.tv_nsec * 1e-6;
-}
-
-inline void check(cudaError_t Error) {
-  if (Error == cudaSuccess)
-    return;
-  std::printf("FAIL: %s\n", cudaGetErrorString(Error));
-  std::exit(1);
 }
 
 /// Times the way from a kernel's first launch to its result, which must be

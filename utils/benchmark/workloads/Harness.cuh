@@ -8,9 +8,8 @@
 #ifndef JITSPEC_BENCHMARK_HARNESS_CUH
 #define JITSPEC_BENCHMARK_HARNESS_CUH
 
+#include "../Require.cuh"
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <dlfcn.h>
 #include <nvrtc.h>
 #include <string>
@@ -27,17 +26,6 @@
 #define FIX(Name) assignment(#Name, Name)
 
 inline bool UseNvrtc;
-
-inline void require(bool Condition, const char *What) {
-  if (Condition)
-    return;
-  std::printf("FAIL: %s\n", What);
-  std::exit(1);
-}
-
-inline void check(cudaError_t Error) {
-  require(Error == cudaSuccess, cudaGetErrorString(Error));
-}
 
 inline std::string assignment(const std::string &Name, double Value) {
   char Text[32];

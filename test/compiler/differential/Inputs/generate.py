@@ -54,7 +54,8 @@ LEAVES = """V W I Id N A B B>>32 Flag P.Count P.On P.Small P.Dims[1] threadIdx.x
     blockIdx.x blockIdx.y blockDim.x gridDim.x gridDim.y Primes[V%4] 1 7 1000
     In[Id*Slots] In[Id*Slots+1] Maybe?Maybe[Id*Slots]:9 (int)(X*3.5f+N)
     (int)(P.Scale/3*X) (long)In&15""".split()
-RARE_LEAVES = """Table[1] Table[V%TableSize] P.Sizes[2] State[Id] byValue(P,V) byReference(P)
+RARE_LEAVES = """Table[1] Table[V%TableSize] P.Sizes[2] State[Id] byValue(P,V)
+    byReference(P)
     P.Dims[I%3] P.Extra[Id*Slots+2] Out[Id*Slots+1]""".split()
 
 
@@ -113,7 +114,9 @@ class Kernel:
     def statement(self, depth):
         kind = self.rng.randrange(6 if depth else 3)
         if kind < 3 and self.rng.randrange(3) == 0:
-            return f"{self.rng.choice('FG')} = {self.real()}; W += bits({self.real(1)});"
+            return (
+                f"{self.rng.choice('FG')} = {self.real()}; W += bits({self.real(1)});"
+            )
         if kind == 0:
             return f"{self.rng.choice('VW')} += {self.value()};"
         if kind < 3:
@@ -121,9 +124,13 @@ class Kernel:
             return f"{place} = {self.value()};"
         body = " ".join(self.statement(depth - 1) for _ in range(2))
         if kind == 3:
-            bound = self.rng.choice(["N % 9", "P.Count % 5", "A % 4", "P.Sizes[0] % 6", "3"])
+            bound = self.rng.choice(
+                ["N % 9", "P.Count % 5", "A % 4", "P.Sizes[0] % 6", "3"]
+            )
             return f"for (int I = 0; I < (int)({bound}); ++I) {{ {body} }}"
-        test = self.rng.choice(["Flag", "P.On", "P.Sizes[1]", "(int)Id < N", self.value(1) + " & 1"])
+        test = self.rng.choice(
+            ["Flag", "P.On", "P.Sizes[1]", "(int)Id < N", self.value(1) + " & 1"]
+        )
         return f"if ({test}) {{ {body} }} else {{ {self.statement(0)} }}"
 
     def exchange(self):
