@@ -14,7 +14,7 @@ ProfileStore::ProfileStore(Services &Support, const KeyInputs &Generic,
                            const std::string &Device)
     : Support(Support),
       Saved{Generic.Request.Kernel, Generic.key(), Device, Generic.Request.GPU},
-      Key(Saved.key()), KeyPrefix(Saved.keyPrefix()) {
+      Key(Saved.key()) {
   if (std::optional<Profile> Stored = parse(Support.Store.readProfile(Key)))
     Saved = std::move(*Stored);
 }
@@ -40,7 +40,8 @@ std::vector<Profile> ProfileStore::relatives() const {
   constexpr size_t Most = 4;
   std::vector<Profile> Found;
   for (const CacheFolder &Folder : Support.Store.folders())
-    for (const RecordName &Name : Folder.names(KeyPrefix))
+    for (const RecordName &Name :
+         Folder.names(StringRef(Key).take_front(Profile::KeyPrefixSize)))
       if (Name.Kind == RecordKind::Profile && Name.Key != Key &&
           Found.size() < Most)
         if (std::optional<Profile> P =

@@ -28,7 +28,7 @@ public:
 private:
   Services &Support;
   Profile Saved;
-  const std::string Key, KeyPrefix;
+  const std::string Key;
 };
 
 } // namespace jitspec

@@ -16,7 +16,7 @@ namespace jitspec {
 
 struct Services {
   /// Reads the settings from the environment. The run began at \p Began.
-  explicit Services(double Began = steadyNow());
+  explicit Services(double Began);
 
   Log Messages;
   Settings Config;

@@ -72,11 +72,13 @@ void Brake::hold(StreamRecord &Record, CUstream Stream,
       Stride *= 2;
     else if (Lap > LongestLead && Before > 0)
       Stride = std::max(Stride / 2, ShortestStride);
-    if (Wanted == Need::Idle && !TimedOut && mark(Record, Stream) &&
-        await([] { return Need::Time; }) == Need::Time && !TimedOut) {
-      Poll();
-      Marked = nullptr;
-      return;
+    if (Wanted == Need::Idle && !TimedOut && mark(Record, Stream)) {
+      await([] { return Need::Time; });
+      if (!TimedOut) {
+        Poll();
+        Marked = nullptr;
+        return;
+      }
     }
   }
   if (!TimedOut)

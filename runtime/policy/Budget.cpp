@@ -31,11 +31,12 @@ bool Budget::isEarned(const Profile &Known, const Watcher &Watched,
 uint64_t Budget::launchesToPass(const Profile &Known, const Watcher &Watched,
                                 const Stake &Kernel, Dice &Random) {
   const Ledger &Books = Kernel.Books;
-  if (!Books.isLimited() || Watched.looks() < 3 || Watched.surprises())
+  if (!Books.isLimited() || Watched.looks() < Watcher::FirstTimings ||
+      Watched.surprises())
     return 0;
   if (Watched.times().empty())
     return Watched.launches() / 2;
-  double Time = std::max(Watched.typicalTime() - Ledger::TimingCost, 1.0);
+  double Time = Stake::kernelTime(Watched.typicalTime());
   // Gaps of one length could fall into step with the program's loops.
   auto About = [&](double Launches) {
     return Random.roll() % static_cast<uint64_t>(2 * Launches + 1);

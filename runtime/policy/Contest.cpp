@@ -201,7 +201,7 @@ void Contest::beginHeat(const void *Graph) {
   // A heat goes on from the last run, and dear times are not taken twice.
   bool KeepTimes =
       !Graph && !IsRematch && !Unconfirmed &&
-      (sampleBounds(Known).Least <= 2 || any_of(Trials, [&](uint32_t Trial) {
+      (sampleBounds(Known).areDear() || any_of(Trials, [&](uint32_t Trial) {
          return isOpen(Trial) && !Known.Trials[Trial].Times.empty();
        }));
   Current.emplace(Known, std::move(Trials), KeepTimes, Graph);
@@ -274,7 +274,7 @@ void Contest::endHeat() {
     return endRematch();
   // Of many variants that are timed many times, one will seem faster by chance.
   bool Doubted = *Winner != Known.Leader && Unconfirmed != Winner &&
-                 sampleBounds(Known).Least > 2 && Current->isNarrow();
+                 !sampleBounds(Known).areDear() && Current->isNarrow();
   std::optional<Drop> LeaderDropped = Known.Trials[Known.Leader].Dropped;
   Current->writeTo(Known);
   Current.reset();

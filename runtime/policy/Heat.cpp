@@ -7,7 +7,7 @@ namespace jitspec {
 
 /// Other kernels wait while a graph is timed for one of them.
 static constexpr size_t MostOfGraph = 16;
-/// From this time on, a variant that may be slow is launched one at a time.
+/// From this time on, a variant that may be slow gets half the blind tries.
 static constexpr double DearTime = 200;
 
 Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
@@ -22,14 +22,9 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
     if (!KeepTimes)
       Field.Trials.back().Times.clear();
     // A first launch is slow, but long or rare ones are too dear to go untimed.
-    Lanes.push_back({.Warm = Bounds.Least <= 2});
+    Lanes.push_back({.Warm = Bounds.areDear()});
   }
   judge(Field, Bounds);
-}
-
-void Heat::noteWarm(uint32_t Trial) {
-  if (is_contained(Entrants, Trial))
-    Lanes[laneOf(Trial)].Warm = true;
 }
 
 std::optional<Heat::Choice> Heat::next(Dice &Random, bool MayRisk) {
@@ -83,10 +78,6 @@ void Heat::drop(uint32_t Trial, Drop Why) {
 
 void Heat::conclude() {
   judge(Field, {Bounds.Least, Bounds.Enough, Bounds.Enough});
-}
-
-bool Heat::isWaiting() const {
-  return any_of(Lanes, [](const Lane &L) { return L.InFlight > 0; });
 }
 
 std::optional<uint32_t> Heat::winner() const {

@@ -29,10 +29,9 @@ public:
   void drop(uint32_t Trial, Drop Why);
   /// No launch will follow.
   void conclude();
-  /// The trial has run in this process, so its next launch is not a first.
-  void noteWarm(uint32_t Trial);
+  /// The entrant has run in this process, so its next launch is not a first.
+  void noteWarm(uint32_t Trial) { Lanes[laneOf(Trial)].Warm = true; }
 
-  bool isWaiting() const;
   std::optional<uint32_t> winner() const;
   /// Whether noise alone could have made the winner.
   bool isNarrow() const { return jitspec::isNarrow(Field); }

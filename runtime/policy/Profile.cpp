@@ -73,13 +73,9 @@ std::vector<uint32_t> Shape::neededTrials() const {
   return Needed;
 }
 
-std::string Profile::keyPrefix() const {
-  return contentHash(Kernel).substr(0, 12);
-}
-
 std::string Profile::key() const {
-  std::string Prefix = keyPrefix();
-  return Prefix + contentHash(GenericKey + Device).substr(Prefix.size());
+  return contentHash(Kernel).substr(0, KeyPrefixSize) +
+         contentHash(GenericKey + Device).substr(KeyPrefixSize);
 }
 
 std::optional<double> Profile::share() const {

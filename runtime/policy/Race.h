@@ -20,6 +20,9 @@ struct SampleBounds {
   size_t Least;
   size_t Enough; ///< To end the race with the run, not carry it into the next.
   size_t Most;
+
+  /// Whether launches are so long or rare that no timing is to be wasted.
+  bool areDear() const { return Least <= 2; }
 };
 SampleBounds sampleBounds(const Shape &S);
 

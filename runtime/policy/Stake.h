@@ -15,13 +15,15 @@ public:
       : Books(Books), EarlierWork(Earlier.LastWork),
         EarlierTotal(Earlier.LastRun.Work) {}
 
+  /// What a kernel takes of the \p Time that events read around its launch.
+  static double kernelTime(double Time) {
+    return std::max(Time - Ledger::TimingCost, 1.0);
+  }
+
   /// \p Time is what events read around one launch. \p Launches may be
   /// negative, to take an estimate back.
   void addWork(double Launches, double Time) {
-    constexpr double ShortestKernel = 1;
-    double More = Time > 0 ? Launches * std::max(Time - Ledger::TimingCost,
-                                                 ShortestKernel)
-                           : 0;
+    double More = Time > 0 ? Launches * kernelTime(Time) : 0;
     Work += More;
     Books.addWork(More, Stream);
   }

@@ -42,8 +42,8 @@ Tuner::Step Tuner::watch(const Sample &S) {
   bookWatched();
   // The first times tell whether the kernel matters, and cost less than its
   // load.
-  return {{.Timed = Timed && (Watched.looks() <= 3 || Watched.surprises() ||
-                              Part.Books.affords(0))}};
+  return {{.Timed = Timed && (Watched.looks() <= Watcher::FirstTimings ||
+                              Watched.surprises() || Part.Books.affords(0))}};
 }
 
 void Tuner::pass(uint64_t Launches) {

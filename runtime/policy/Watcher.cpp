@@ -22,7 +22,7 @@ bool Watcher::watch(const Sample &S, Dice &Random) {
   look(S, Random);
   ++Launches;
   // Events delay a launch, so time ever fewer of them.
-  bool IsDue = Looks <= 3 || Surprises || Passed > Launches / 4 ||
+  bool IsDue = Looks <= FirstTimings || Surprises || Passed > Launches / 4 ||
                Random.roll() % Looks < 2;
   Passed = IsDue ? 0 : Passed;
   return IsDue && Timed;

@@ -11,6 +11,9 @@ namespace jitspec {
 
 class Watcher {
 public:
+  /// This many launches are looked at and timed in any case.
+  static constexpr uint64_t FirstTimings = 3;
+
   /// Without \p Timed, no launch is timed and no value waits to be repeated.
   Watcher(const KernelInfo &Kernel, bool Timed)
       : Chooser(Kernel, /*Patient=*/Timed), Kernel(Kernel), Timed(Timed) {}

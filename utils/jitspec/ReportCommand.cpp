@@ -148,7 +148,7 @@ static Expected<ExitStatus> run(Session &S) {
   if (Profiles->empty())
     S.Out << "no profiles; run a program under the adaptive policy first\n";
   if (!Detail && Only.empty()) {
-    printSummary(S.Out, *Profiles);
+    printSummary(S.Out, *Profiles, Runs);
     return Done;
   }
   if (Detail)

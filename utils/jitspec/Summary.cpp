@@ -122,11 +122,11 @@ static void printKernels(raw_ostream &OS, std::vector<const Profile *> Kernels,
        << " of that run left no record\n";
 }
 
-void printSummary(raw_ostream &OS, ArrayRef<Profile> Profiles) {
+void printSummary(raw_ostream &OS, ArrayRef<Profile> Profiles,
+                  const LatestRuns &Runs) {
   StringMap<std::vector<const Profile *>> ByProgram;
   for (const Profile &P : Profiles)
     ByProgram[P.LastRun.Program].push_back(&P);
-  LatestRuns Runs(Profiles);
   interleave(
       Runs.newestFirst(),
       [&](const Account *Run) {

@@ -32,7 +32,8 @@ private:
 };
 
 /// For each program, its account and a line for each kernel.
-void printSummary(llvm::raw_ostream &OS, llvm::ArrayRef<Profile> Profiles);
+void printSummary(llvm::raw_ostream &OS, llvm::ArrayRef<Profile> Profiles,
+                  const LatestRuns &Runs);
 /// The time that was spent, by its causes.
 void printCosts(llvm::raw_ostream &OS, const LatestRuns &Runs);
 

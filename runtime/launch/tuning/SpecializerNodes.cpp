@@ -18,8 +18,9 @@ Specializer::Standing Specializer::visit(const Launch &L) {
   // A node's arguments are the same in every replay.
   constexpr unsigned MoreLooks = 7;
   if (!R && L.Stream && Now.Open && !Now.WantsSurvey) {
+    Sample Seen = takeSample(L, Target.Kernel);
     for (unsigned Look = 0; Look < MoreLooks; ++Look)
-      Policy.watchAgain(takeSample(L, Target.Kernel));
+      Policy.watchAgain(Seen);
     Now.Hurries = Policy.rest() == 0;
   }
   With.Polled.add(shared_from_this(), awaited());
