@@ -146,21 +146,22 @@ def run(step: str, name: str, options: argparse.Namespace) -> None:
         write_report(output)
 
 
-def plan(step: str | None, suite: str | None) -> list[tuple[str, str]]:
+def plan(options: argparse.Namespace) -> list[tuple[str, str]]:
     """Returns the steps to take, each with its suite."""
-    if suite:
-        return [(s, suite) for s in ([step] if step else ["build", "wall", "speed"])]
-    if step == "build":
-        return [(step, "applications"), (step, "workloads")]
-    if step:
-        return [(step, "applications" if step == "wall" else "workloads")]
-    return [*plan("build", None), *plan("wall", None), *plan("speed", None)]
+    steps = [options.step] if options.step else ["build", "wall", "speed"]
+    if options.suite:
+        return [(step, options.suite) for step in steps]
+    suites = {"build": ["applications", "workloads"], "wall": ["applications"]}
+    # Two suites share neither their programs' names nor a folder.
+    if (options.filter or options.output) and options.step != "wall":
+        suites = {"wall": []}
+    return [(s, suite) for s in steps for suite in suites.get(s, ["workloads"])]
 
 
 def main() -> int:
     options = parse_arguments()
     try:
-        for step, suite in plan(options.step, options.suite):
+        for step, suite in plan(options):
             run(step, suite, options)
     except BenchError as error:
         print(f"bench: error: {error}", file=sys.stderr)
