@@ -16,6 +16,7 @@
 #include "KernelAttributes.h"
 #include "Libdevice.h"
 #include "LinkMarker.h"
+#include "LoadAhead.h"
 #include "LocalStubs.h"
 #include "Managed.h"
 #include "MemoryFacts.h"
@@ -23,7 +24,10 @@
 #include "NamedPass.h"
 #include "Parameters.h"
 #include "PureVirtual.h"
+#include "Reciprocals.h"
+#include "Regroup.h"
 #include "Remarks.h"
+#include "RepeatLoops.h"
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
 #include "SurfaceReads.h"
@@ -52,7 +56,7 @@ static cl::opt<std::string>
 
 static cl::opt<std::string>
     RecipeName("jitspec-recipe", cl::value_desc("name"), cl::init("merge2"),
-               cl::desc("The recipe that jitspec-merge-blocks follows"));
+               cl::desc("The recipe that the jitspec passes follow"));
 
 static Error capture(Module &M) {
   if (!Relocatable)
@@ -97,13 +101,34 @@ static void guardMemory(Function &Kernel, const KernelInfo &Info,
   Memory.guard();
 }
 
-static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
+/// The value that -jitspec-recipe gives \p Member, which \p Example would set.
+static Expected<unsigned> knobValue(uint8_t Recipe::*Member,
+                                    StringRef Example) {
   Expected<Recipe> How = Recipe::parse(RecipeName);
   if (!How)
     return How.takeError();
-  if (!How->Merge)
-    return makeError("-jitspec-recipe must have a word such as merge2");
-  return mergeBlocks(Kernel, How->Merge, F.Grid).takeError();
+  if (!(*How.*Member))
+    return makeError("-jitspec-recipe must have a word such as " + Example);
+  return *How.*Member;
+}
+
+static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
+  Expected<unsigned> Factor = knobValue(&Recipe::Merge, "merge2");
+  return Factor ? mergeBlocks(Kernel, *Factor, F.Grid).takeError()
+                : Factor.takeError();
+}
+
+static Error regroupAsRecipeSays(Function &Kernel, Facts &F) {
+  Expected<unsigned> Warps = knobValue(&Recipe::Warps, "warps2");
+  return Warps ? regroupThreads(Kernel, *Warps, F).takeError()
+               : Warps.takeError();
+}
+
+static Error repeatAsRecipeSays(Function &Kernel, const Facts &) {
+  Expected<unsigned> Times = knobValue(&Recipe::Repeat, "repeat8");
+  if (Times)
+    repeatLoops(Kernel, *Times);
+  return Times.takeError();
 }
 
 namespace {

@@ -116,6 +116,7 @@ static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
   if (Info.Hazards.empty()) {
     Info.Touched = findFootprint(Kernel, Info);
     Info.Mergeable = isMergeable(Kernel);
+    Info.Solitary = Info.Mergeable && isSolitary(Kernel);
   }
   bool Spins = false;
   for (GlobalValue *G : Reached)

@@ -52,4 +52,19 @@ bool isMergeable(Function &Kernel) {
   });
 }
 
+bool isSolitary(Function &Kernel) {
+  auto KnowsItsBlock = [](const Instruction &I) {
+    StringRef Name = operationOf(I);
+    return isBlockCollective(I) ||
+           (Name.consume_front("llvm.nvvm.read.ptx.sreg.") &&
+            !Name.contains("tid.") && !Name.contains("ctaid.") &&
+            Name != "warpsize");
+  };
+  return !Kernel.hasFnAttribute("nvvm.reqntid") && isMergeable(Kernel) &&
+         none_of(instructions(Kernel), KnowsItsBlock) &&
+         none_of(ReferenceGraph().reach({&Kernel}), [](const GlobalValue *G) {
+           return G->getAddressSpace() == SharedSpace;
+         });
+}
+
 } // namespace jitspec

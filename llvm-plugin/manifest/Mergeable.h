@@ -1,5 +1,4 @@
-// Whether one block of a kernel can do the work of several, one after the
-// other.
+// Whether the work of a kernel can be dealt out to other blocks.
 
 #ifndef JITSPEC_PLUGIN_MERGEABLE_H
 #define JITSPEC_PLUGIN_MERGEABLE_H
@@ -10,8 +9,12 @@ class Function;
 
 namespace jitspec {
 
-/// For a kernel whose callees are inlined.
+/// Whether one block can do the work of several, one after the other. This and
+/// the next are for a kernel whose callees are inlined.
 bool isMergeable(llvm::Function &Kernel);
+
+/// Whether any thread may run in any block, given its own indices.
+bool isSolitary(llvm::Function &Kernel);
 
 } // namespace jitspec
 

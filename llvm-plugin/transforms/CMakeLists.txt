@@ -5,9 +5,13 @@ jitspec_library(jitspec-transforms
     Distinct.cpp
     EdgeCases.cpp
     ExactMath.cpp
+    LoadAhead.cpp
     MemoryFacts.cpp
     MemoryGuard.cpp
     MergeBlocks.cpp
+    Reciprocals.cpp
+    Regroup.cpp
+    RepeatLoops.cpp
     ShiftDivisions.cpp
     WrapIntegers.cpp
   USES jitspec-manifest)

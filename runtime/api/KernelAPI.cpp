@@ -76,10 +76,27 @@ jitspec_status jitspec_kernel_check(jitspec_kernel *Kernel,
                                     unsigned Grid[3]) {
   if (!Kernel || !Launch || !Grid)
     return reportNull(__func__);
+  if (Kernel->rule().Threads)
+    return report(apiError(JITSPEC_ERROR_WRONG_FACTS,
+                           "this variant needs blocks of another size, which "
+                           "jitspec_kernel_check_block gives"));
+  unsigned Block[3];
+  return jitspec_kernel_check_block(Kernel, Launch, Grid, Block);
+}
+
+jitspec_status jitspec_kernel_check_block(jitspec_kernel *Kernel,
+                                          const jitspec_launch *Launch,
+                                          unsigned Grid[3], unsigned Block[3]) {
+  if (!Kernel || !Launch || !Grid || !Block)
+    return reportNull(__func__);
   Expected<Extent> Shrunk = Kernel->check(*Launch);
-  if (Shrunk)
-    copy(std::array{Shrunk->X, Shrunk->Y, Shrunk->Z}, Grid);
-  return report(Shrunk.takeError());
+  if (!Shrunk)
+    return report(Shrunk.takeError());
+  const unsigned *Given = Launch->block;
+  Extent Threads = Kernel->rule().block({Given[0], Given[1], Given[2]});
+  copy(std::array{Shrunk->X, Shrunk->Y, Shrunk->Z}, Grid);
+  copy(std::array{Threads.X, Threads.Y, Threads.Z}, Block);
+  return report(Error::success());
 }
 
 jitspec_status jitspec_kernel_launch(jitspec_kernel *Kernel,
@@ -89,13 +106,11 @@ jitspec_status jitspec_kernel_launch(jitspec_kernel *Kernel,
   Expected<CUfunction> Function = Kernel->load();
   if (!Function)
     return report(Function.takeError());
-  Expected<Extent> Grid = Kernel->check(*Launch);
-  if (!Grid)
-    return report(Grid.takeError());
+  unsigned Grid[3], Block[3];
+  if (jitspec_status Status = jitspec_kernel_check_block(Kernel, Launch, Grid, Block))
+    return Status;
   return report(checkDriver(
-      driver().LaunchKernel(*Function, Grid->X, Grid->Y, Grid->Z,
-                            Launch->block[0], Launch->block[1],
-                            Launch->block[2], Launch->shared_bytes,
+      driver().LaunchKernel(*Function, Grid[0], Grid[1], Grid[2], Block[0], Block[1], Block[2], Launch->shared_bytes,
                             Launch->stream, Launch->arguments, nullptr),
       "cuLaunchKernel"));
 }

@@ -18,6 +18,7 @@ public:
   ~LoadedKernel();
 
   const jitspec_kernel_info &info() const { return Info; }
+  const LaunchRule &rule() const { return Saved.Rule; }
 
   llvm::Error bind(llvm::StringRef Variable, CUdeviceptr Address, size_t Size);
   /// Into the current context, which must stay the same from then on.

@@ -23,6 +23,11 @@ void Log::info(const Twine &Message) const {
     printLine(Message);
 }
 
+void Log::progress(const Twine &Message) const {
+  if (Level >= LogLevel::Warning)
+    printLine(Message);
+}
+
 void Log::warn(StringRef Cause, const Twine &Message) {
   std::lock_guard Lock(Mutex);
   if (Level >= LogLevel::Warning && Causes.insert(Cause).second)

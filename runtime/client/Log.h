@@ -15,6 +15,8 @@ public:
   void setLevel(LogLevel NewLevel) { Level = NewLevel; }
   bool wantsInfo() const { return Level >= LogLevel::Info; }
   void info(const llvm::Twine &Message) const;
+  /// For `jitspec tune`, whose user is waiting.
+  void progress(const llvm::Twine &Message) const;
 
   /// Prints nothing if there has been a warning for \p Cause.
   void warn(llvm::StringRef Cause, const llvm::Twine &Message);

@@ -19,10 +19,13 @@
 #include "Parameters.h"
 #include "RoundOnce.h"
 #include "WrapIntegers.h"
+#include "LoadAhead.h"
+#include "Reciprocals.h"
+#include "Regroup.h"
+#include "RepeatLoops.h"
+#include "ShiftDivisions.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
-
-#include "ShiftDivisions.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -55,7 +58,7 @@ static bool capsRegisters(const Function &Kernel, const CodegenFlags &Flags) {
 /// The program's own bounds stay: the launch rules depend on them.
 static void boundBlock(Function &Kernel, Extent Block, const Recipe &How) {
   unsigned Threads = Block.X * Block.Y * Block.Z;
-  if (!Threads || !(How.Bounds || How.Roomy) ||
+  if (!Threads || !(How.Bounds || How.Roomy || How.Spill) ||
       managesRegisters(*Kernel.getParent()))
     return;
   if (!Kernel.hasFnAttribute("nvvm.maxntid") &&
@@ -65,10 +68,12 @@ static void boundBlock(Function &Kernel, Extent Block, const Recipe &How) {
     Kernel.addFnAttr("nvvm.minctasm", "1");
 }
 
-static void inlineEverything(Module &M) {
+/// Powers of one base share its logarithm, once the \p Library is inlined too.
+/// Its paths for rare arguments stay calls.
+static void inlineEverything(Module &M, bool Library) {
   for (Function &F : M)
-    if (!F.isDeclaration() && !isKernel(F) && !isLibdevice(F) &&
-        !F.hasOptNone()) {
+    if (!F.isDeclaration() && !isKernel(F) && !F.hasOptNone() &&
+        (!isLibdevice(F) || (Library && !F.getName().contains("slowpath")))) {
       F.removeFnAttr(Attribute::NoInline);
       F.addFnAttr(Attribute::AlwaysInline);
     }
@@ -117,35 +122,42 @@ static void prepare(DeviceTarget &Target, const Recipe &How,
   defineEdgeCases(M);
 }
 
-static Expected<LaunchRule> merge(DeviceTarget &Target, Function &Entry,
-                                  Function *Slow, unsigned Factor,
-                                  Extent Grid) {
-  Expected<LaunchRule> Rule = mergeBlocks(Entry, Factor, Grid);
-  if (Rule && Slow)
-    Rule = mergeBlocks(*Slow, Factor, Grid, /*Rolled=*/true);
-  if (Rule) {
-    // Before GVN ties each copy's loads to the stores of the one before.
-    optimize(Target, {.Peephole = overlapMergedLoads});
-    overlapMergedLoads(Entry);
-  }
-  return Rule;
+static Error merge(DeviceTarget &Target, Function &Entry, Function *Slow,
+                   unsigned Factor, Extent Grid, LaunchRule &Rule) {
+  Expected<LaunchRule> Merged = mergeBlocks(Entry, Factor, Grid);
+  if (Merged && Slow)
+    Merged = mergeBlocks(*Slow, Factor, Grid, /*Rolled=*/true);
+  if (!Merged)
+    return Merged.takeError();
+  Rule.MergedBlocks = Merged->MergedBlocks;
+  // Before GVN ties each copy's loads to the stores of the one before.
+  optimize(Target, {.Peephole = overlapMergedLoads});
+  overlapMergedLoads(Entry);
+  return Error::success();
 }
 
 Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
                                 const CompileRequest &Request,
                                 const CodegenFlags &Flags) {
   const Recipe How = Request.Recipe.value_or(Recipe());
-  Function &Entry = *Target.module().getFunction(Kernel.Name);
-  const Facts &F = Request.Assumed;
+  Module &M = Target.module();
+  Function &Entry = *M.getFunction(Kernel.Name);
+  Facts F = Request.Assumed;
 
-  bool Merges =
-      How.Merge && std::max({F.Grid.X, F.Grid.Y, F.Grid.Z}) >= How.Merge;
-  if (Merges)
-    inlineEverything(Target.module());
+  auto Merges = [&] {
+    return How.Merge && std::max({F.Grid.X, F.Grid.Y, F.Grid.Z}) >= How.Merge;
+  };
+  bool Regroups = How.fittedTo(Kernel, F).Warps;
+  if (Merges() || Regroups || How.Inline)
+    inlineEverything(M, How.Inline && roundsOnce(M));
   prepare(Target, How, Flags);
 
   applyFacts(Entry, F);
   foldFields(Entry, F);
+  LaunchRule Rule;
+  if (Regroups)
+    if (Error E = regroupThreads(Entry, How.Warps, F).moveInto(Rule))
+      return E;
   if (!capsRegisters(Entry, Flags))
     boundBlock(Entry, F.Block, How);
   if (Error E = setOptions(Target, How))
@@ -160,18 +172,24 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
             applyDistinct(Body, Kernel, F)) ||
            Changed;
   };
-  optimize(Target, {settleParameters, Fold, /*UnrollBoundedLoops=*/true});
+  auto Repeat = [&](Function &Body) {
+    return How.Repeat && &Body == &Entry && repeatLoops(Body, How.Repeat);
+  };
+  optimize(Target,
+           {settleParameters, Fold, Repeat, /*UnrollBoundedLoops=*/true});
   Memory.copyTables();
   if (How.Shifts)
     shiftDivisions(Entry);
-
-  LaunchRule Rule;
-  if (Merges)
-    if (Error E = merge(Target, Entry, Memory.slowCode(), How.Merge, F.Grid)
-                      .moveInto(Rule))
+  if (Merges())
+    if (Error E =
+            merge(Target, Entry, Memory.slowCode(), How.Merge, F.Grid, Rule))
       return E;
+  if (How.Ahead)
+    loadAhead(Entry);
+  if (How.Reciprocals)
+    useReciprocals(Entry);
   Memory.guard();
-  Rule.GrowsStack = growsStack(Target.module());
+  Rule.GrowsStack = growsStack(M);
   return Rule;
 }
 

@@ -2,6 +2,7 @@
 #include "Assembler.h"
 #include "JoinPtx.h"
 #include "Lowering.h"
+#include "Overlap.h"
 #include "Registers.h"
 #include "ResourceReport.h"
 
@@ -10,10 +11,9 @@ using namespace llvm;
 namespace jitspec {
 
 /// Where no assembler reports the registers, the PTX stays as it is.
-static Error tighten(std::string &PTX, const AssemblyJob &Job,
-                     const Toolkit &Kit, Extent Block, unsigned Steps) {
-  unsigned Threads = Block.X * Block.Y * Block.Z;
-  if (!Steps || !Threads || !Job.Libraries.empty())
+static Error fitRegisters(std::string &PTX, AssemblyJob Job, const Toolkit &Kit,
+                          unsigned Threads, const Recipe &How) {
+  if (!(How.Tighten || How.Spill) || !Threads || !Job.Libraries.empty())
     return Error::success();
   Expected<Assembly> Trial = assemble(Job, Kit, AssemblerChoice::Auto);
   if (!Trial)
@@ -21,23 +21,41 @@ static Error tighten(std::string &PTX, const AssemblyJob &Job,
   std::optional<unsigned> Used, Limit;
   if (std::optional<Resources> Uses = readResourceReport(Trial->Log))
     Used = Uses->Registers;
-  while (Steps-- && Used && (Used = tighterLimit(*Used, Threads)))
+  for (unsigned Steps = How.Tighten;
+       Steps-- && Used && (Used = tighterLimit(*Used, Threads));)
     Limit = Used;
-  if (Limit)
+  if (std::string Spilling = PTX;
+      How.Spill && spillToShared(Spilling, Limit, Threads)) {
+    Job.PTX = Spilling;
+    // An older assembler refuses it, and so does any for some kernels.
+    if (expectedToOptional(assemble(Job, Kit, AssemblerChoice::Auto)))
+      PTX = std::move(Spilling);
+  } else if (Limit) {
     limitRegisters(PTX, *Limit);
+  }
   return Error::success();
+}
+
+/// Only the manifest vouches for how the kernel reads memory.
+static bool mayOverlap(const BitcodeImage &Image,
+                       const CompileRequest &Request) {
+  std::optional<KernelInfo> Kernel =
+      expectedToOptional(Image.kernel(Request.Kernel));
+  return Kernel && !Kernel->MayWait && !Request.addsCode();
 }
 
 Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
                 const Settings &Config, Stage Last, Compilation &Result) {
-  unsigned Tighten = Request.Recipe ? Request.Recipe->Tighten : 0;
+  const Recipe How = Request.Recipe.value_or(Recipe());
   Expected<Lowered> Code = lower(Image, Request, Last);
   if (!Code)
     return Code.takeError();
   Result.IR = std::move(Code->IR);
   Result.PTX = std::move(Code->PTX);
   Result.Rule = Code->Rule;
-  if (Last == Stage::IR || (Last == Stage::PTX && !Tighten))
+  Result.Rule.Overlaps = How.Overlap && mayOverlap(Image, Request) &&
+                         awaitPredecessor(Result.PTX, Request.GPU);
+  if (Last == Stage::IR || (Last == Stage::PTX && !How.Tighten && !How.Spill))
     return Error::success();
 
   Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
@@ -51,7 +69,8 @@ Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
                   {Code->Libraries.begin(), Code->Libraries.end()}};
   if (Request.What == Unit::Kernel)
     Job.PtxasArgs.emplace_back("-v");
-  if (Error E = tighten(Result.PTX, Job, *Kit, Request.Assumed.Block, Tighten))
+  if (Error E = fitRegisters(Result.PTX, Job, *Kit,
+ Result.Rule.block(Request.Assumed.Block).product(), How))
     return E;
   if (Last == Stage::PTX)
     return Error::success();

@@ -1,7 +1,7 @@
 # Cache keys change whenever a file that decides the generated code does.
 file(GLOB_RECURSE CompilerSources CONFIGURE_DEPENDS
   "${PROJECT_SOURCE_DIR}/llvm-plugin/*" "${PROJECT_SOURCE_DIR}/runtime/compiler/*")
-foreach(File IN ITEMS AddressTable.h Knobs.def LaunchRule.h Recipe.cpp)
+foreach(File IN ITEMS AddressTable.h Knobs.def LaunchRule.h Occupancy.h Recipe.cpp)
   list(APPEND CompilerSources "${CMAKE_CURRENT_SOURCE_DIR}/${File}")
 endforeach()
 add_custom_command(OUTPUT BuildID.cpp

@@ -46,6 +46,7 @@ struct Extent {
   bool empty() const { return !X && !Y && !Z; }
   /// As a fact: whether every extent is known.
   bool isKnown() const { return X && Y && Z; }
+  uint64_t product() const { return uint64_t{X} * Y * Z; }
   /// As a fact: whether it holds for a launch of that size.
   bool admits(const Extent &Size) const {
     return (!X || X == Size.X) && (!Y || Y == Size.Y) && (!Z || Z == Size.Z);

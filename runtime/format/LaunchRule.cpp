@@ -1,4 +1,5 @@
 #include "LaunchRule.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -21,11 +22,15 @@ LaunchRule LaunchRule::ofVersion1(const std::optional<Recipe> &How,
 }
 
 std::string describe(const LaunchRule &Rule) {
-  if (!Rule.changesLaunch())
-    return "";
-  const Extent &By = Rule.MergedBlocks;
-  return formatv("grid / {0},{1},{2}", std::max(By.X, 1U), std::max(By.Y, 1U),
-                 std::max(By.Z, 1U));
+  SmallVector<std::string> Parts;
+  if (Rule.Threads)
+    Parts.push_back(formatv("blocks of {0} threads", Rule.Threads));
+  if (const Extent &By = Rule.MergedBlocks; !By.empty())
+    Parts.push_back(formatv("grid / {0},{1},{2}", std::max(By.X, 1U),
+                            std::max(By.Y, 1U), std::max(By.Z, 1U)));
+  if (Rule.Overlaps)
+    Parts.emplace_back("overlapped");
+  return join(Parts, "; ");
 }
 
 } // namespace jitspec

@@ -19,14 +19,28 @@ struct LaunchRule {
   /// variant.
   bool GrowsStack = false;
 
-  bool changesLaunch() const { return !MergedBlocks.empty(); }
+  /// Unless 0, the threads along x are dealt from the program's blocks of
+  /// ProgramThreads into flat blocks of Threads. That precedes the merging.
+  uint32_t ProgramThreads = 0, Threads = 0;
+  /// It waits for the kernel before it by itself, and so may start early.
+  bool Overlaps = false;
+
+  bool changesLaunch() const {
+    return !MergedBlocks.empty() || Threads || Overlaps;
+  }
+
+  /// The block to launch in place of the program's.
+  Extent block(const Extent &Program) const {
+    return Threads ? Extent{Threads, 1, 1} : Program;
+  }
 
   /// The grid to launch in place of the program's.
   Extent grid(const Extent &Program) const {
     auto Divide = [](uint32_t Size, uint32_t By) {
       return By ? llvm::divideCeil(Size, By) : Size;
     };
-    return {Divide(Program.X, MergedBlocks.X),
+    uint32_t X = Threads ? Divide(Program.X * ProgramThreads, Threads) : Program.X;
+    return {Divide(X, MergedBlocks.X),
             Divide(Program.Y, MergedBlocks.Y),
             Divide(Program.Z, MergedBlocks.Z)};
   }
@@ -45,6 +59,9 @@ std::string describe(const LaunchRule &Rule);
 template <class IO> void mapRecord(IO &Map, LaunchRule &R) {
   Map("merged_blocks", R.MergedBlocks);
   Map("grows_stack", R.GrowsStack);
+  Map("program_threads", R.ProgramThreads);
+  Map("threads", R.Threads);
+  Map("overlaps", R.Overlaps);
 }
 
 } // namespace jitspec

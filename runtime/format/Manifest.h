@@ -125,6 +125,8 @@ struct KernelInfo {
   Footprint Touched;
   /// Whether one block can do the work of several, one after the other.
   bool Mergeable = false;
+  /// Whether its threads also share nothing, so that any may be in one block.
+  bool Solitary = false;
   /// Whether a block could wait for another, as at a hand-written grid barrier.
   /// A variant must then keep resident every grid that the original does.
   bool MayWait = false;
@@ -273,6 +275,7 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("bounds", K.Touched.Bounds);
   Map("offsets", K.Touched.Offsets);
   Map("mergeable", K.Mergeable);
+  Map("solitary", K.Solitary);
   Map("waits", K.MayWait);
   Map("never_spins", K.NeverSpins);
   Map("threads", K.DeclaredThreads);

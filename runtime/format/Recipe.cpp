@@ -19,6 +19,14 @@ static bool hasUnknownDivisor(const KernelInfo &Kernel, const Facts &F) {
   });
 }
 
+/// The threads along x are numbered in 31 bits.
+static bool canRegroup(const KernelInfo &Kernel, const Facts &F,
+                       uint32_t Warps) {
+  uint64_t Threads = F.Block.product();
+  return Kernel.Solitary && Threads && F.Grid.X && Threads != Warps * 32UL &&
+         Threads * F.Grid.X < INT32_MAX - 1024;
+}
+
 ArrayRef<Knob> knobs() {
   static constexpr Knob Table[] = {
 #define KNOB(Member, Word, Written, Least, Most, Applies, When, Help)          \

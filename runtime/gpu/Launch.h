@@ -16,6 +16,8 @@ struct Launch {
   llvm::ArrayRef<CUlaunchAttribute> Attributes;
   /// Other nodes of the graph may run beside it.
   bool InGraph = false;
+  /// The calls before it on its stream that are not known to have ended.
+  uint64_t Backlog = 0;
 
   uint64_t threads() const { return uint64_t(Block.X) * Block.Y * Block.Z; }
   uint64_t blocks() const { return uint64_t(Grid.X) * Grid.Y * Grid.Z; }

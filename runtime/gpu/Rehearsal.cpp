@@ -1,6 +1,5 @@
 #include "Rehearsal.h"
 #include "Errors.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -12,8 +11,6 @@ static constexpr uint64_t Grain = 256;
 
 static Error checkKernel(const KernelInfo &Kernel, const Launch &L) {
   const Footprint &Touched = Kernel.Touched;
-  if (Touched.SumsAtomically)
-    return makeError("it sums or exchanges with atomics");
   if (Touched.Written.empty())
     return makeError("its effects are not only writes through its arguments");
   if (!Touched.boundsWrites())
@@ -25,10 +22,7 @@ static Error checkKernel(const KernelInfo &Kernel, const Launch &L) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<Rehearsal>> Rehearsal::start(const Launch &L,
-                                                      const KernelInfo &Kernel,
-                                                      Variant &Tested,
-                                                      Variant &Generic) {
+Expected<std::unique_ptr<Rehearsal>> Rehearsal::prepare(const Launch &L, const KernelInfo &Kernel) {
   if (Error E = checkKernel(Kernel, L))
     return E;
   auto Self = std::make_unique<Rehearsal>();
@@ -61,11 +55,29 @@ Expected<std::unique_ptr<Rehearsal>> Rehearsal::start(const Launch &L,
 
   if (driver().MemAllocAsync(&Self->Scratch, Copies * Self->Size + 1, L.Stream))
     return makeError("there is no room for copies of what it writes");
-  if (Error E = Self->run(L, Tested, Generic)) {
-    driver().MemFreeAsync(Self->Scratch, L.Stream);
+  if (Error E = Self->copyIn(L)) {
+    Self->release(L.Stream);
     return E;
   }
   return Self;
+}
+
+Expected<std::unique_ptr<Rehearsal>> Rehearsal::start(const Launch &L,
+                                                      const KernelInfo &Kernel,
+                                                      Variant &Tested,
+                                                      Variant &Generic) {
+  if (Kernel.Touched.SumsAtomically)
+    return makeError("it sums or exchanges with atomics");
+  Expected<std::unique_ptr<Rehearsal>> Self = prepare(L, Kernel);
+  if (!Self)
+    return Self;
+  Rehearsal &R = **Self;
+  if (R.runBoth(Tested, Generic) &&
+      !driver().EventCreate(&R.Done, CU_EVENT_DISABLE_TIMING) &&
+      !driver().EventRecord(R.Done, L.Stream))
+    return Self;
+  R.release(L.Stream);
+  return makeError("the driver refuses to run it on a copy");
 }
 
 /// A bound may reach past its array, into addresses that are not in use.
@@ -94,8 +106,7 @@ static Error copyMapped(CUdeviceptr To, CUdeviceptr Begin, CUdeviceptr End,
                : makeError("it writes memory that CUDA does not know");
 }
 
-Error Rehearsal::run(const Launch &L, Variant &Tested, Variant &Generic) {
-  std::vector<std::string> Arguments;
+Error Rehearsal::copyIn(const Launch &L) {
   for (auto [Index, Bytes] : enumerate(Kernel->ParamSizes))
     Arguments.emplace_back(static_cast<const char *>(L.Args[Index]), Bytes);
   for (const Region &R : Regions) {
@@ -109,22 +120,22 @@ Error Rehearsal::run(const Launch &L, Variant &Tested, Variant &Generic) {
                                      R.Place);
     }
   }
-  auto Pointers = map_to_vector(
-      Arguments, [](std::string &A) -> void * { return A.data(); });
-  Launch Moved = L;
+  for (std::string &Argument : Arguments)
+    Pointers.push_back(Argument.data());
+  Moved = L;
   Moved.Args = Pointers.data();
+  return Error::success();
+}
 
-  // Both run at one address, as a kernel may store pointers.
-  const Driver &D = driver();
-  auto Duplicate = [&](Copy To, Copy From) {
-    return !Size || !D.MemcpyAsync(address(To), address(From), Size, L.Stream);
-  };
-  if (Duplicate(Work, Before) && Tested.launch(Moved) &&
-      Duplicate(OfVariant, Work) && Duplicate(Work, Before) &&
-      Generic.launch(Moved) && !D.EventCreate(&Done, CU_EVENT_DISABLE_TIMING) &&
-      !D.EventRecord(Done, L.Stream))
-    return Error::success();
-  return makeError("the driver refuses to run it on a copy");
+bool Rehearsal::duplicate(Copy To, Copy From) const {
+  return !Size ||
+         !driver().MemcpyAsync(address(To), address(From), Size, Moved.Stream);
+}
+
+/// Both run at one address, as a kernel may store pointers.
+bool Rehearsal::runBoth(Variant &Tested, Variant &Generic) const {
+  return reset() && launch(Tested) && duplicate(OfVariant, Work) && reset() &&
+         launch(Generic);
 }
 
 bool Rehearsal::isRunning() const {
@@ -167,10 +178,16 @@ Expected<std::optional<Rehearsal::Difference>> Rehearsal::finish() {
   if (Error E = checkDriver(D.StreamCreate(&Stream, CU_STREAM_NON_BLOCKING),
                             "making a stream"))
     return E;
-  Expected<std::optional<size_t>> Place = compare(Stream);
-  D.MemFreeAsync(Scratch, Stream);
+  Expected<std::optional<Difference>> Found = difference(Stream);
+  release(Stream);
   D.StreamSynchronize(Stream);
   D.StreamDestroy(Stream);
+  return Found;
+}
+
+Expected<std::optional<Rehearsal::Difference>>
+Rehearsal::difference(CUstream Stream) const {
+  Expected<std::optional<size_t>> Place = compare(Stream);
   if (!Place)
     return Place.takeError();
   if (!*Place)

@@ -7,7 +7,7 @@ namespace jitspec {
 static bool ok(CUresult Result) { return Result == CUDA_SUCCESS; }
 
 std::optional<CUDA_KERNEL_NODE_PARAMS>
-retarget(CUgraphNode Node, CUfunction Function, Extent Grid) {
+retarget(CUgraphNode Node, CUfunction Function, Extent Grid, Extent Block) {
   CUDA_KERNEL_NODE_PARAMS Params{};
   if (!ok(driver().GraphKernelNodeGetParams(Node, &Params)))
     return std::nullopt;
@@ -15,6 +15,9 @@ retarget(CUgraphNode Node, CUfunction Function, Extent Grid) {
   Params.gridDimX = Grid.X;
   Params.gridDimY = Grid.Y;
   Params.gridDimZ = Grid.Z;
+  Params.blockDimX = Block.X;
+  Params.blockDimY = Block.Y;
+  Params.blockDimZ = Block.Z;
   Params.kern = nullptr;
   Params.ctx = nullptr;
   return Params;
@@ -74,9 +77,9 @@ void TimedGraph::destroy() {
     driver().GraphDestroy(std::exchange(Graph, nullptr));
 }
 
-bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid) {
+bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid, Extent Block) {
   CUgraphNode Kernel = Nodes[Index].Kernel;
-  auto Params = retarget(Kernel, Function, Grid);
+  auto Params = retarget(Kernel, Function, Grid, Block);
   return Params &&
          ok(driver().GraphExecKernelNodeSetParams(Exec, Kernel, &*Params));
 }

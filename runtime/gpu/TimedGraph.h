@@ -23,7 +23,7 @@ public:
   void destroy();
 
   /// Sets what the next launch runs for Kernels[Index].
-  bool set(size_t Index, CUfunction Function, Extent Grid);
+  bool set(size_t Index, CUfunction Function, Extent Grid, Extent Block);
   /// Sets what times it, in a twin with events.
   bool time(size_t Index, std::optional<Stopwatch> Watch);
   bool launch(CUstream Stream);
@@ -41,9 +41,9 @@ private:
   std::vector<Node> Nodes;
 };
 
-/// The parameters of a kernel node, with another function and grid.
+/// The parameters of a kernel node, with another function, grid and block.
 std::optional<CUDA_KERNEL_NODE_PARAMS>
-retarget(CUgraphNode Node, CUfunction Function, Extent Grid);
+retarget(CUgraphNode Node, CUfunction Function, Extent Grid, Extent Block);
 
 } // namespace jitspec
 

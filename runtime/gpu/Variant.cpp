@@ -30,7 +30,7 @@ Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
     Result = D.FuncLoad(V->Function);
   if (Result == CUDA_SUCCESS) {
     // Registers are handed out in eights.
-    V->IsLarger =
+    V->IsLarger = V->Rule.Threads > V->Rule.ProgramThreads || V->Rule.Overlaps ||
         alignTo(attributeOf(V->Function, CU_FUNC_ATTRIBUTE_NUM_REGS), 8) >
             alignTo(Original.Registers, 8) ||
         attributeOf(V->Function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) >
@@ -106,17 +106,18 @@ bool Variant::accepts(const Launch &L) {
 bool Variant::launch(const Launch &L) {
   if (!accepts(L))
     return false;
-  Extent Grid = grid(L);
+  Extent Grid = grid(L), Block = block(L);
+  static constexpr CUlaunchAttribute Early{
+      .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+      .value = {.programmaticStreamSerializationAllowed = 1}};
+  ArrayRef<CUlaunchAttribute> Attributes = Rule.Overlaps ? ArrayRef(Early) : L.Attributes;
   CUlaunchConfig Config{Grid.X,
                         Grid.Y,
                         Grid.Z,
-                        L.Block.X,
-                        L.Block.Y,
-                        L.Block.Z,
+Block.X, Block.Y, Block.Z,
                         static_cast<unsigned>(L.SharedBytes),
                         L.Stream,
-                        const_cast<CUlaunchAttribute *>(L.Attributes.data()),
-                        static_cast<unsigned>(L.Attributes.size())};
+                        const_cast<CUlaunchAttribute *>(Attributes.data()), static_cast<unsigned>(Attributes.size())};
   return driver().LaunchKernelEx(&Config, Function, L.Args, nullptr) ==
          CUDA_SUCCESS;
 }

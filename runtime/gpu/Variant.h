@@ -30,10 +30,11 @@ public:
   /// Its context must be current, and nothing may use it any more.
   void unload();
 
-  /// The grid with which its function does the work of \p L.
+  /// The grid and block with which its function does the work of \p L.
   Extent grid(const Launch &L) const {
     return Rule.changesLaunch() ? Rule.grid(L.Grid) : L.Grid;
   }
+  Extent block(const Launch &L) const { return Rule.block(L.Block); }
   CUfunction function() const { return Function; }
   const std::string &key() const { return Key; }
 
@@ -44,7 +45,7 @@ private:
   CUfunction Function;
   CUmodule Module = nullptr;
   LaunchRule Rule;
-  bool IsLarger = false; ///< A block of it takes more of a multiprocessor.
+  bool IsLarger = false; ///< It takes more of a multiprocessor, or sooner.
   std::atomic<uint32_t> Epoch = 0;
   /// The last block size, shared memory and the blocks per multiprocessor of
   /// the original and of this, packed so as to be read at once.

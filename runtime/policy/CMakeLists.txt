@@ -10,6 +10,7 @@ jitspec_library(jitspec-policy
     ProfileUpgrade.cpp
     Race.cpp
     Reasons.cpp
+    Search.cpp
     SearchSpace.cpp
     Tuner.cpp
     Watcher.cpp

@@ -18,8 +18,8 @@ static constexpr double ShortestRest = 1'000;
 /// A heat is given up if its graph, or its launches, stay away for so long.
 static constexpr uint64_t Patience = 256;
 
-Contest::Contest(Shape S, Stake &Kernel, bool Timed)
-    : Known(std::move(S)), Kernel(Kernel), Timed(Timed),
+Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
+    : Known(std::move(S)), Kernel(Kernel), Timed(Timed), More(std::move(More)),
       Stages(Known.Trials.size()), Warm(Known.Trials.size()),
       Saving(saving(Known)) {
   Stages[0] = Stage::Loaded;
@@ -115,7 +115,8 @@ bool Contest::admits(uint32_t Trial) {
                       price() + risk());
 }
 
-bool Contest::noteCompiled(uint32_t Trial) {
+bool Contest::noteCompiled(uint32_t Trial, double Microseconds) {
+  Known.Trials[Trial].CompileTime = Microseconds;
   return !Known.Charged && !std::exchange(Known.Trials[Trial].Charged, true);
 }
 
@@ -145,24 +146,24 @@ uint32_t Contest::favourite() const {
   return Benched || Stages[Known.best()] != Stage::Loaded ? 0 : Known.best();
 }
 
-void Contest::book(uint64_t More) {
-  auto Count = static_cast<double>(More);
-  Launches += More;
+void Contest::book(uint64_t Passed) {
+  auto Count = static_cast<double>(Passed);
+  Launches += Passed;
   Known.GpuTime += Count * Known.Typical;
   Kernel.addWork(Count, Known.Typical);
   Kernel.Books.spend(Cost::Guards, Count * GuardTime);
-  Watch.count(More);
+  Watch.count(Passed);
   BenchLead += Count * Known.Typical * (Benched ? 1 : -1);
 }
 
-void Contest::count(uint64_t More, uint32_t Trial) {
-  if (!More)
+void Contest::count(uint64_t Passed, uint32_t Trial) {
+  if (!Passed)
     return;
-  book(More);
+  book(Passed);
   Warm[Trial] = true;
   // The times of variants include the guard, which has just been charged.
   if (Trial)
-    Kernel.gain(static_cast<double>(More) * (Saving + GuardTime));
+    Kernel.gain(static_cast<double>(Passed) * (Saving + GuardTime));
 }
 
 std::vector<uint32_t> Contest::entrants() const {
@@ -193,18 +194,29 @@ void Contest::giveUpHeat() {
   decide();
 }
 
-void Contest::beginHeat(const void *Graph) {
+bool Contest::overlaps(uint32_t Trial) const {
+  return Trial && Known.Trials[Trial].Recipe->Overlap;
+}
+
+/// An event between two launches keeps them from overlapping. A sequence is
+/// timed as a graph is, and this contest stands for that graph.
+bool Contest::needsSequences() const {
+  return Current ? Current->Graph == this
+                 : any_of(entrants(), [&](uint32_t T) { return overlaps(T); });
+}
+
+void Contest::beginHeat(const void *Graph, bool Precise) {
   std::vector<uint32_t> Trials = entrants();
   if (Trials.empty())
     return;
   IsRematch = Trials.back() == Known.best();
   // A heat goes on from the last run, and dear times are not taken twice.
   bool KeepTimes =
-      !Graph && !IsRematch && !Unconfirmed &&
+      !Graph && !IsRematch && !Unconfirmed && !Precise &&
       (sampleBounds(Known).areDear() || any_of(Trials, [&](uint32_t Trial) {
          return isOpen(Trial) && !Known.Trials[Trial].Times.empty();
        }));
-  Current.emplace(Known, std::move(Trials), KeepTimes, Graph);
+  Current.emplace(Known, std::move(Trials), KeepTimes, Graph, Precise);
   ++Heats;
   for (uint32_t Trial : Current->Entrants)
     if (Warm[Trial] && !Graph)
@@ -214,13 +226,15 @@ void Contest::beginHeat(const void *Graph) {
 
 std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
                                            uint64_t Nodes) {
+  if (!Graph && needsSequences())
+    Graph = this;
   Absence = Current && Current->Graph != Graph ? Absence + 1 : 0;
   if (Absence > Patience)
     giveUpHeat();
   if (!Current)
-    beginHeat(Graph);
+    beginHeat(Graph, /*Precise=*/Graph == this);
 
-  if (!Current && Timed && !Graph && Known.best() &&
+  if (!Current && Timed && !Graph && Known.best() && !overlaps(Known.best()) &&
       Stages[Known.best()] == Stage::Loaded &&
       Watch.probes(Kernel.Books.now(), Kernel.share())) {
     Refusals = 0;
@@ -240,7 +254,23 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
     return std::nullopt;
   book(Nodes);
   Warm[Chosen->Trial] = true;
-  return Turn{Chosen->Trial, Chosen->Timed, Heats};
+  return Turn{Chosen->Trial, Chosen->Timed, Heats, /*Replayed=*/false,
+              Chosen->Timed && Graph == this};
+}
+
+std::optional<Contest::Turn> Contest::replay(Dice &Random) {
+  if (!canReplay())
+    return std::nullopt;
+  Known.Rare = false;
+  if (!Current)
+    beginHeat(nullptr, /*Precise=*/true);
+  std::optional<Heat::Choice> Chosen =
+      Current ? Current->next(Random, /*MayRisk=*/true)
+                          : std::nullopt;
+  if (!Chosen)
+    return std::nullopt;
+  Warm[Chosen->Trial] = true;
+  return Turn{Chosen->Trial, Chosen->Timed, Heats, /*Replayed=*/true};
 }
 
 void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
@@ -252,8 +282,10 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   if (!Current || Done.Heat != Heats)
     return;
   std::optional<double> Generic = Current->timeOf(0);
-  if (Done.Trial && Microseconds && (Generic || !Current->Graph))
-    Kernel.gain(Generic.value_or(Known.Typical) - *Microseconds);
+  if (Done.Trial && Microseconds && !Done.Replayed &&
+      (Generic || !Current->Graph))
+    Kernel.gain((Generic.value_or(Known.Typical) - *Microseconds) *
+                (Done.Sequence ? SequenceLength : 1));
   Current->report(Done.Trial, Microseconds);
   endHeat();
 }
@@ -312,8 +344,26 @@ void Contest::endRematch() {
 void Contest::decide() {
   if (!Known.Winner && !Current &&
       none_of(seq<uint32_t>(Stages.size()),
-              [&](uint32_t Trial) { return isOpen(Trial); }))
+              [&](uint32_t Trial) { return isOpen(Trial); }) && !explore())
     Known.Winner = Known.Leader;
+}
+
+/// Returns whether there are new trials.
+bool Contest::explore() {
+  std::vector<Recipe> Recipes = More ? More(Known) : std::vector<Recipe>();
+  if (Recipes.empty())
+    return false;
+  Known.reopen();
+  for (const Recipe &R : Recipes)
+    Known.Trials.push_back({R});
+  Stages.resize(Known.Trials.size());
+  Warm.resize(Known.Trials.size());
+  return true;
+}
+
+void Contest::reopen() {
+  if (Timed && Known.Winner && !Current && !Benched)
+    explore();
 }
 
 Contest::Rest Contest::rest() const {
@@ -331,7 +381,7 @@ Contest::Rest Contest::rest() const {
   else if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
     R.Launches =
         std::min(Within(Books.rest()), Launches + Within(Budget::HotTime));
-  if (Timed && Known.best() && Stages[Known.best()] == Stage::Loaded)
+  if (Timed && Known.best() && !overlaps(Known.best()) && Stages[Known.best()] == Stage::Loaded)
     R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};
   return R;
 }

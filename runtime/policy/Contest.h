@@ -9,6 +9,7 @@
 #include "Heat.h"
 #include "Lookout.h"
 #include "Stake.h"
+#include <deque>
 
 namespace jitspec {
 
@@ -21,8 +22,14 @@ public:
     Loaded,
   };
 
+  /// Gives more recipes for a shape whose trials have all been judged.
+  using Explorer = std::function<std::vector<Recipe>(const Shape &)>;
+  /// How many launches are timed together where one alone would not show the
+  /// gain, as it lies between them.
+  static constexpr uint64_t SequenceLength = 32;
+
   /// Unless \p Timed, it only runs the best trial that \p S names.
-  Contest(Shape S, Stake &Kernel, bool Timed);
+  Contest(Shape S, Stake &Kernel, bool Timed, Explorer More = nullptr);
 
   const Shape &shape() const { return Known; }
   /// In this run.
@@ -52,7 +59,12 @@ public:
   /// Takes out a variant that cannot run, or is not worth running.
   void drop(uint32_t Trial, Drop Why);
   /// Returns false if its compile time has been counted in another run.
-  bool noteCompiled(uint32_t Trial);
+  bool noteCompiled(uint32_t Trial, double Microseconds);
+  void noteResources(uint32_t Trial, const std::optional<Resources> &Uses) {
+    Known.Trials[Trial].Uses = Uses;
+  }
+  /// Asks the explorer again, although the race is decided.
+  void reopen();
 
   /// What an untimed launch runs.
   uint32_t favourite() const;
@@ -63,6 +75,8 @@ public:
     uint32_t Trial = 0;
     bool Timed = false; ///< Then report() is owed.
     uint32_t Heat = 0;  ///< None for a probe.
+    bool Replayed = false;
+    bool Sequence = false; ///< The time is the mean of SequenceLength launches.
   };
   /// Whether a graph that holds the kernel should ask for turns.
   bool wantsTurns();
@@ -71,6 +85,11 @@ public:
   /// take the turn.
   std::optional<Turn> next(Dice &Random, const void *Graph = nullptr,
                            uint64_t Nodes = 1);
+  bool canReplay() const {
+    return !Known.Winner && !needsSequences() && (!Current || !Current->Graph);
+  }
+  /// A turn for a launch on a copy, which is none of the program's work.
+  std::optional<Turn> replay(Dice &Random);
   void report(const Turn &Done, std::optional<double> Microseconds);
   /// The driver has not taken a timed launch of \p Trial.
   void refuse(uint32_t Trial);
@@ -105,17 +124,21 @@ private:
   double price() const;
   double risk() const;
   std::vector<uint32_t> entrants() const;
-  void beginHeat(const void *Graph);
+  bool overlaps(uint32_t Trial) const;
+  bool needsSequences() const;
+  void beginHeat(const void *Graph, bool Precise);
   void endHeat();
   void endRematch();
   void giveUpHeat();
   void decide();
+  bool explore();
   void book(uint64_t Launches);
 
   Shape Known;
   Stake &Kernel;
   const bool Timed;
-  std::vector<Stage> Stages; ///< By trial.
+  const Explorer More;
+  std::deque<Stage> Stages; ///< By trial. The ledger knows their addresses.
   std::vector<bool> Warm;    ///< By trial: it has run in this process.
   uint64_t Launches = 0;
   double Saving = 0; ///< Of one launch of the best trial.

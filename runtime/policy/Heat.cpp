@@ -11,10 +11,11 @@ static constexpr size_t MostOfGraph = 16;
 static constexpr double DearTime = 200;
 
 Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
-           const void *Graph)
+           const void *Graph, bool Precise)
     : Entrants(std::move(Entrants)), Graph(Graph), Bounds(sampleBounds(S)) {
   Field.Typical = S.Typical;
   Field.Rare = S.Rare;
+  Field.Precise = Precise;
   if (Graph)
     Bounds.Most = std::min(Bounds.Most, MostOfGraph);
   for (uint32_t Trial : this->Entrants) {

@@ -13,9 +13,9 @@ namespace jitspec {
 class Heat {
 public:
   /// \p Entrants are trials of \p S, the generic kernel first. \p Graph is what
-  /// is timed in place of single launches, if anything.
+  /// is timed in place of single launches, if anything. See also Shape::Precise.
   Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
-       const void *Graph);
+       const void *Graph, bool Precise = false);
 
   struct Choice {
     uint32_t Trial;

@@ -16,6 +16,8 @@ template <class IO> static void mapRecord(IO &Map, Trial &T) {
   Map("times", T.Times);
   Map("dropped", T.Dropped);
   Map("charged", T.Charged);
+  Map("compile_time", T.CompileTime);
+  Map("uses", T.Uses);
 }
 
 template <class IO> static void mapRecord(IO &Map, Shape &S) {
@@ -71,6 +73,15 @@ std::vector<uint32_t> Shape::neededTrials() const {
     if (Winner ? I == *Winner : !Trials[I].Dropped)
       Needed.push_back(I);
   return Needed;
+}
+
+void Shape::reopen() {
+  if (!Winner)
+    return;
+  Leader = *std::exchange(Winner, std::nullopt);
+  for (uint32_t I = 1; I < Trials.size(); ++I)
+    if (I != Leader && !Trials[I].Dropped)
+      Trials[I].Dropped = {DropReason::Slower};
 }
 
 std::string Profile::key() const {
@@ -142,6 +153,26 @@ template <class Shapes> static auto *findShape(Shapes &All, const Shape &Like) {
   return Found == All.end() ? nullptr : &*Found;
 }
 
+/// Adds to \p Ours what only \p Theirs has tried. Their best must still meet
+/// ours, unless it has.
+static void adoptTrials(Shape &Ours, const Shape &Theirs) {
+  for (const Trial &T : drop_begin(Theirs.Trials)) {
+    auto Own = std::ranges::find(Ours.Trials, T.Recipe, &Trial::Recipe);
+    if (Own == Ours.Trials.end()) {
+      if (Ours.Trials.size() > MostTrials)
+        continue;
+      if (!T.Dropped)
+        Ours.reopen();
+      Ours.Trials.push_back(T);
+      if (!T.Dropped)
+        Ours.Trials.back().Times.clear();
+    } else if (T.Dropped && !Own->Dropped && Own->Times.empty() &&
+               Own != Ours.Trials.begin() + Ours.best()) {
+      *Own = T;
+    }
+  }
+}
+
 Profile mergeProfiles(Profile Stored, const Profile &Start,
                       const Profile &Now) {
   Profile Result = Now;
@@ -159,11 +190,12 @@ Profile mergeProfiles(Profile Stored, const Profile &Start,
   for (Shape &Theirs : Stored.Shapes) {
     if (Shape *Ours = findShape(Result.Shapes, Theirs)) {
       if (progress(Theirs) > progress(*Ours)) {
-        Ours->Trials = std::move(Theirs.Trials);
-        Ours->Winner = Theirs.Winner;
-        Ours->Leader = Theirs.Leader;
-        Ours->Heats = Theirs.Heats;
+        std::swap(Ours->Trials, Theirs.Trials);
+        std::swap(Ours->Winner, Theirs.Winner);
+        std::swap(Ours->Leader, Theirs.Leader);
+        std::swap(Ours->Heats, Theirs.Heats);
       }
+      adoptTrials(*Ours, Theirs);
       Ours->Used |= Theirs.Used;
       Ours->LastRun = std::max(Ours->LastRun, Theirs.LastRun);
     } else if (!findShape(Start.Shapes, Theirs)) { // Else we gave it up.

@@ -16,7 +16,12 @@ struct Trial {
   std::vector<double> Times;
   std::optional<Drop> Dropped; ///< Why it left the race before the end.
   bool Charged = false;        ///< Its compile time has been counted.
+  double CompileTime = 0;
+  std::optional<Resources> Uses;
 };
+
+/// The variants of one shape.
+constexpr size_t MostTrials = 48;
 
 /// The launches for which one set of facts holds.
 struct Shape {
@@ -34,10 +39,15 @@ struct Shape {
   bool Charged = false; ///< As Trial::Charged, for all. Older versions set it.
   bool Rare = false;    ///< Launched so seldom that each timing costs a run.
   bool Led = false;     ///< Its first recipe has won for another shape.
+  /// Its times were taken with the queue full, so that they hold no part of the
+  /// launch. Only within a heat.
+  bool Precise = false;
 
   uint32_t best() const { return Winner.value_or(Leader); }
   /// The variants that must be loaded: the winner, or all still racing.
   std::vector<uint32_t> neededTrials() const;
+  /// Makes the winner the leader, for trials that are yet to be added.
+  void reopen();
 };
 
 struct Profile {

@@ -10,7 +10,7 @@ namespace jitspec {
 static constexpr double SmallestGain = 0.015;
 /// Events also time a part of the launch, which differs by less than this many
 /// microseconds between two kernels that do the same.
-static constexpr double LaunchJitter = 0.75;
+static constexpr double LaunchJitter = 0.75, QueuedJitter = 0.1;
 /// The resolution of an event, in microseconds.
 static constexpr double Resolution = 0.032;
 
@@ -77,7 +77,8 @@ static uint32_t fastest(const Shape &S) {
 
 double smallestGain(const Shape &S, double Time) {
   // The time of a whole graph is no measure of one of its kernels.
-  return std::max(SmallestGain * std::min(Time, 2 * S.Typical), LaunchJitter);
+  return std::max(SmallestGain * std::min(Time, 2 * S.Typical),
+ S.Precise ? QueuedJitter : LaunchJitter);
 }
 
 /// The trial that would win if the race ended now.

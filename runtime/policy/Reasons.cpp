@@ -7,7 +7,7 @@ namespace jitspec {
 ArrayRef<StringLiteral> enumNames(DropReason) {
   static constexpr StringLiteral Names[] = {"slower",       "same-code",
                                             "larger-stack", "launch-refused",
-                                            "failure",      "differs"};
+                                            "failure",      "differs", "spills"};
   return Names;
 }
 
@@ -18,7 +18,8 @@ ArrayRef<StringLiteral> sentences(DropReason) {
       "it needs a larger stack than the program",
       "it cannot take the program's launch",
       "",
-      "its results differ from the generic kernel's"};
+      "its results differ from the generic kernel's",
+ "it spills too many registers"};
   return Texts;
 }
 

@@ -14,7 +14,8 @@ enum class DropReason : uint8_t {
   LargerStack,
   LaunchRefused,
   Failure, ///< It could not be compiled or loaded.
-  Differs, ///< JITSPEC_VERIFY has found so.
+  Differs, ///< JITSPEC_VERIFY or a replay has found so.
+  Spills,
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(DropReason);
 llvm::ArrayRef<llvm::StringLiteral> sentences(DropReason);

@@ -9,19 +9,34 @@ using namespace llvm;
 
 namespace jitspec {
 
-/// Merging pays only while enough blocks remain to fill a large GPU. Factors
-/// above four have not been seen to win.
-static bool isWorthMerging(const KernelInfo &Kernel, const Facts &F,
+/// Merging pays only while enough blocks remain to fill a large GPU.
+bool isWorthMerging(const KernelInfo &Kernel, const Facts &F,
                            unsigned Factor) {
   constexpr uint64_t FewestBlocks = 512;
-  constexpr unsigned MaxCode = 2000;
+  constexpr unsigned MaxCode = 2000, MostBlocks = 16;
   uint64_t Blocks = uint64_t{std::max(F.Grid.X, 1U)} * std::max(F.Grid.Y, 1U) *
                     std::max(F.Grid.Z, 1U);
-  return Blocks >= FewestBlocks * Factor &&
+  return Factor <= MostBlocks && Blocks >= FewestBlocks * Factor &&
          Kernel.Instructions <= MaxCode / Factor;
 }
 
-std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F) {
+/// Multiprocessors are evenly loaded from some four blocks each. Blocks of
+/// under two warps cannot fill them, and those of over 16 leave gaps.
+uint8_t fittingWarps(const Facts &F, unsigned Multiprocessors) {
+  constexpr uint64_t EvenLoad = 4, Usual = 8;
+  if (!F.Block.isKnown() || !F.Grid.isKnown() || !Multiprocessors)
+    return 0;
+  uint64_t Threads = F.Block.product(), Blocks = F.Grid.product();
+  uint64_t Wanted = EvenLoad * Multiprocessors;
+  uint64_t Warps =
+      std::clamp<uint64_t>(bit_floor(Threads * Blocks / 32 / Wanted), 1, Usual);
+  bool Helps = Warps * 32 < Threads ? Blocks < Wanted || Threads > 512
+                                    : Threads < 64 && Blocks > Wanted;
+  return Helps && Warps * 32 != Threads ? Warps : 0;
+}
+
+std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F,
+                               unsigned Multiprocessors) {
   // Smaller kernels hardly need the 32 registers that cost no occupancy.
   constexpr unsigned ManyInstructions = 150, MostRecipes = 5;
   std::vector<Recipe> Recipes{Recipe{.Roomy = 1}.fittedTo(Kernel, F)};
@@ -36,6 +51,9 @@ std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F) {
   Shifted.Shifts = 1;
   if (Offer(Shifted))
     Base = Shifted;
+  Recipe Regrouped = Base;
+  if ((Regrouped.Warps = fittingWarps(F, Multiprocessors)))
+    Offer(Regrouped);
   if (Kernel.Instructions >= ManyInstructions)
     Offer({.Tighten = 1});
   Recipe Unrolled = Base;

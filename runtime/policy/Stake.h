@@ -25,6 +25,7 @@ public:
   void addWork(double Launches, double Time) {
     double More = Time > 0 ? Launches * kernelTime(Time) : 0;
     Work += More;
+    Launched += Launches;
     Books.addWork(More, Stream);
   }
   /// A negative gain is what a slow variant has cost.
@@ -41,12 +42,31 @@ public:
     return Total > 0 ? (Work + EarlierWork) / Total : 1;
   }
 
+  /// A launch has found \p Backlog calls before it on its stream.
+  void noteBacklog(uint64_t Backlog) {
+    constexpr uint64_t Deep = 16;
+    Backlogged += ((Backlog >= Deep) - Backlogged) / 4;
+    Queued |= MayOverlap && Launched >= EnoughLaunches && Backlogged > 0.5;
+  }
+  /// Whether many launches follow other work directly, and could overlap it.
+  bool isQueued() const { return Queued; }
+  /// Whether it is too early to say that they do not.
+  bool mayBeQueued() const {
+    return MayOverlap && !Queued && Launched < 8 * EnoughLaunches;
+  }
+
   Ledger &Books;
+  bool MayOverlap = false; ///< As far as the kernel and the GPU decide.
   double Work = 0, Saved = 0;   ///< In this run.
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:
+  /// For a race of sequences, as many again are needed.
+  static constexpr double EnoughLaunches = 512;
+
   const double EarlierWork, EarlierTotal;
+  double Launched = 0, Backlogged = 0;
+  bool Queued = false;
 };
 
 } // namespace jitspec

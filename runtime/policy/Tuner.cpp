@@ -10,6 +10,9 @@ Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
              Ledger &Books)
     : Part(Books, Earlier), Kernel(Kernel), Options(std::move(Options)),
       Known(std::move(Earlier)), Watched(Kernel, races()) {
+  constexpr unsigned Hopper = 90;
+  Part.MayOverlap = Known.GPU.SM >= Hopper && !Kernel.MayWait &&
+                    !this->Options.OnlyRecipe;
   ++Known.Runs;
   Known.Declined.reset();
   Known.Fields = Kernel.Fields;
@@ -19,8 +22,39 @@ Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
   for (Shape &S : std::exchange(Known.Shapes, {})) {
     if (!S.Used)
       Watched.Chooser.noteUnused(S.Assumed);
-    Contests.emplace_back(std::move(S), Part, races());
+    addContest(std::move(S));
   }
+}
+
+bool Tuner::isThorough() const {
+  constexpr double SmallestShare = 0.005;
+  return races() && Options.SearchUntil > 0 &&
+         Part.Books.now() < Options.SearchUntil &&
+         Part.share() >= SmallestShare;
+}
+
+Outlook Tuner::outlook() const {
+  return {Options.Multiprocessors, isThorough(), Part.isQueued()};
+}
+
+void Tuner::addContest(Shape S) {
+  Contest::Explorer More;
+  if (!Options.OnlyRecipe)
+    More = [this](const Shape &Judged) {
+      return nextRecipes(Kernel, Judged, outlook());
+    };
+  Contests.emplace_back(std::move(S), Part, races(), std::move(More));
+  Explored.push_back({Options.Multiprocessors});
+}
+
+void Tuner::reconsider(size_t Index) {
+  if (Outlook Now = outlook(); std::exchange(Explored[Index], Now) != Now)
+    Contests[Index].reopen();
+}
+
+std::optional<Tuner::Step> Tuner::replay(size_t Index) {
+  std::optional<Contest::Turn> Turn = Contests[Index].replay(Random);
+  return Turn ? std::optional(Step{*Turn, Index}) : std::nullopt;
 }
 
 void Tuner::bookWatched() {
@@ -118,12 +152,22 @@ void Tuner::addShape(Facts F, double Share) {
     Recipes = {Options.OnlyRecipe->fittedTo(Kernel, F)};
   } else {
     std::optional<Recipe> Lead = races() ? findLead() : std::nullopt;
-    Recipes = recipesFor(Kernel, F);
-    auto Found =
-        Lead ? find(Recipes, Lead->fittedTo(Kernel, F)) : Recipes.end();
-    S.Led = Found != Recipes.end();
-    if (S.Led)
-      std::rotate(Recipes.begin(), Found, Found + 1);
+    Recipes = recipesFor(Kernel, F, races() ? Options.Multiprocessors : 0);
+    if (Lead) {
+      Lead->Overlap = 0;
+      Lead = Lead->fittedTo(Kernel, F);
+      S.Led = !Lead->Merge || isWorthMerging(Kernel, F, Lead->Merge);
+    }
+    if (S.Led) {
+      erase(Recipes, *Lead);
+      Recipes.insert(Recipes.begin(), *Lead);
+    }
+    if (isHuge(Kernel))
+      Recipes.resize(1);
+    // Single launches of these are too short to time.
+    if (Part.isQueued() && S.Typical < Budget::ShortestTime && !isThorough())
+      for (Recipe &R : Recipes)
+        R.Overlap = 1;
   }
   S.Trials.emplace_back();
   for (const Recipe &R : Recipes)
@@ -136,7 +180,7 @@ void Tuner::addShape(Facts F, double Share) {
   if (Watched.launches() == 1)
     S.Trials[0].Times = Watched.times();
   S.Assumed = std::move(F);
-  Contests.emplace_back(std::move(S), Part, races());
+  addContest(std::move(S));
 }
 
 bool Tuner::propose(bool Last) {
@@ -168,7 +212,7 @@ bool Tuner::propose(bool Last) {
 }
 
 void Tuner::charge(size_t Index, uint32_t Trial, double Microseconds) {
-  if (Microseconds > 0 && Contests[Index].noteCompiled(Trial))
+  if (Microseconds > 0 && Contests[Index].noteCompiled(Trial, Microseconds))
     Known.CompileTime += Microseconds;
 }
 

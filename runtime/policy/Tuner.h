@@ -9,6 +9,7 @@
 
 #include "Budget.h"
 #include "Contest.h"
+#include "Search.h"
 #include <deque>
 
 namespace jitspec {
@@ -24,6 +25,9 @@ struct TunerOptions {
   bool BesideSass = false;
   /// Gives the kernel's other profiles, such as those of other GPUs.
   std::function<std::vector<Profile>()> Relatives;
+  unsigned Multiprocessors = 0;
+  /// Until this time on the ledger's clock, the search is thorough.
+  double SearchUntil = 0;
 };
 
 class Tuner {
@@ -54,6 +58,22 @@ public:
   /// For a launch that matches a shape. See Contest::next.
   std::optional<Step> next(size_t Index, const void *Graph = nullptr,
                            uint64_t Nodes = 1);
+
+  /// See Contest::replay.
+  std::optional<Step> replay(size_t Index);
+  /// Takes up a decided race again, if there is now more to try.
+  void reconsider(size_t Index);
+  /// Whether reconsider() may yet do so.
+  bool mayReconsider(size_t Index) const {
+    return races() && Part.mayBeQueued() &&
+           shape(Index).Typical < LongestOverlapped;
+  }
+  /// Whether there is time for a thorough search, and the kernel is worth it.
+  bool isThorough() const;
+  /// Whether the launch that was just watched is the first of the run.
+  bool isAtFirstLaunch() const {
+    return Watched.launches() == 1 && Part.Work == 0;
+  }
 
   /// The time of a timed step, or none if it was lost.
   void report(const Step &S, std::optional<double> Microseconds);
@@ -102,6 +122,8 @@ private:
   bool races() const { return Options.How == TunerOptions::Method::Race; }
   void bookWatched();
   std::optional<Recipe> findLead();
+  Outlook outlook() const;
+  void addContest(Shape S);
   void addShape(Facts F, double Share);
 
   const KernelInfo &Kernel;
@@ -110,6 +132,7 @@ private:
   Watcher Watched;
   double BookedLaunches = 0, BookedTime = 0; ///< Of the watched launches.
   std::optional<Recipe> LeadElsewhere;
+  std::vector<Outlook> Explored; ///< By shape: with which it was last reopened.
   Budget Allowance;
   Dice Random;
 };

@@ -1,22 +1,29 @@
-// jitspec tune: reruns a program until every hot kernel is decided.
+// jitspec tune: runs a program with a thorough search, and again for as long as
+// a hot kernel that cannot be replayed is undecided.
 
 #include "Command.h"
 #include "Text.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Program.h"
+#include <chrono>
 #include <cstdlib>
 
 using namespace llvm;
 using namespace jitspec;
 
 static Expected<ExitStatus> run(Session &S);
-static Command Self("tune", "Rerun a program until its hot kernels are decided",
+static Command Self("tune", "Run a program until its hot kernels are decided",
                     run);
 static cl::list<std::string> Words(cl::Positional, cl::OneOrMore, cl::sub(Self),
                                    cl::desc("-- <program> [<argument>...]"));
 static cl::opt<unsigned> MaxRuns("max-runs", cl::init(20), cl::value_desc("N"),
                                  cl::desc("Give up after this many runs (20)"),
                                  cl::sub(Self));
+static cl::opt<unsigned>
+    TimeLimit("time-limit", cl::init(600), cl::value_desc("seconds"),
+              cl::desc("Stop searching after this long, and let the run end "
+                       "(600)"),
+              cl::sub(Self));
 static cl::opt<bool> Quiet("quiet",
                            cl::desc("Hide the program's standard output"),
                            cl::sub(Self));
@@ -68,7 +75,14 @@ static Expected<ExitStatus> run(Session &S) {
   setenv("JITSPEC_BUDGET", "unlimited", /*replace=*/1);
 
   Expected<std::vector<Profile>> Before = S.profiles();
-  for (unsigned Run = 1; Before && Run <= MaxRuns; ++Run) {
+  using namespace std::chrono;
+  const auto End = steady_clock::now() + seconds(TimeLimit);
+  unsigned Run = 0;
+  while (Before && Run < MaxRuns && (!Run || steady_clock::now() < End)) {
+    ++Run;
+    setenv("JITSPEC_SEARCH_TIME",
+           std::to_string(std::max<int64_t>(ceil<seconds>(End - steady_clock::now()).count(), 0)).c_str(),
+           /*replace=*/1);
     if (Error E = runOnce(*Program))
       return E;
     Expected<std::vector<Profile>> After = S.profiles();
@@ -91,7 +105,7 @@ static Expected<ExitStatus> run(Session &S) {
   }
   if (!Before)
     return Before.takeError();
-  S.Out << "not decided after " << counted(MaxRuns, "run", "runs")
+  S.Out << "not decided after " << counted(Run, "run", "runs")
         << "; see `jitspec report`\n";
   return No;
 }

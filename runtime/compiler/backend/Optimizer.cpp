@@ -43,6 +43,11 @@ static void addHooks(PassBuilder &Builder, const OptimizerHooks &Hooks) {
                   .setUpperBound(true)));
           Passes.addPass(CorrelatedValuePropagationPass());
         });
+  if (Hooks.BeforeRepeating)
+    Builder.registerVectorizerStartEPCallback(
+        [&](FunctionPassManager &Passes, OptimizationLevel) {
+          Passes.addPass(onKernels("jitspec-repeat", Hooks.BeforeRepeating));
+        });
   if (Hooks.Peephole)
     Builder.registerPeepholeEPCallback(
         [&](FunctionPassManager &Passes, OptimizationLevel) {

@@ -20,6 +20,8 @@ struct OptimizerHooks {
   std::function<bool(llvm::Function &)> AfterInlining;
   /// Wherever instructions are combined.
   std::function<bool(llvm::Function &)> Peephole;
+  /// When short loops are gone, before the others are unrolled in part.
+  std::function<bool(llvm::Function &)> BeforeRepeating;
   /// A loop that starts at threadIdx and steps by blockDim has only a bound on
   /// its trips. Once it is unrolled, the index's range removes most exits.
   bool UnrollBoundedLoops = false;

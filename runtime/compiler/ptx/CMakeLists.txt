@@ -1,6 +1,7 @@
 jitspec_library(jitspec-ptx
   SOURCES
     JoinPtx.cpp
+    Overlap.cpp
     PtxText.cpp
     Registers.cpp
   USES jitspec-format)

@@ -106,4 +106,12 @@ void renameSymbol(std::string &Text, StringRef Name, StringRef To) {
   }
 }
 
+size_t findKernelBody(StringRef PTX) {
+  return PTX.find("\n{", PTX.find(".entry "));
+}
+
+void prependToKernel(std::string &PTX, StringRef Statement) {
+  PTX.insert(findKernelBody(PTX) + 2, ("\n\t" + Statement).str());
+}
+
 } // namespace jitspec

@@ -31,6 +31,12 @@ uint64_t declaredSize(llvm::StringRef Statement);
 /// \p Name must not lie in \p Text.
 void renameSymbol(std::string &Text, llvm::StringRef Name, llvm::StringRef To);
 
+/// Where the line begins that opens the body of the first kernel, or npos.
+size_t findKernelBody(llvm::StringRef PTX);
+
+/// Makes \p Statement the first in that body, which must exist.
+void prependToKernel(std::string &PTX, llvm::StringRef Statement);
+
 } // namespace jitspec
 
 #endif

@@ -3,17 +3,13 @@
 // assembled once to see where it stands, and again with the next limit down.
 
 #include "Registers.h"
+#include "Occupancy.h"
+#include "PtxText.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
 
 namespace jitspec {
-
-/// Every GPU since Volta has four files of 512 registers a lane, and hands them
-/// out in eights.
-static unsigned residentBlocks(unsigned Registers, unsigned Threads) {
-  return 512 / alignTo(Registers, 8) * 4 / divideCeil(Threads, 32);
-}
 
 std::optional<unsigned> tighterLimit(unsigned Registers, unsigned Threads) {
   constexpr unsigned Fewest = 32;
@@ -28,11 +24,30 @@ std::optional<unsigned> tighterLimit(unsigned Registers, unsigned Threads) {
 }
 
 bool limitRegisters(std::string &PTX, unsigned Limit) {
-  size_t Body = PTX.find("\n{", PTX.find(".entry "));
+  size_t Body = findKernelBody(PTX);
   if (Body == std::string::npos || StringRef(PTX).contains("maxnreg") ||
       StringRef(PTX).contains(".minnctapersm"))
     return false;
   PTX.insert(Body, "\n.maxnreg " + std::to_string(Limit));
+  return true;
+}
+
+bool spillToShared(std::string &PTX, std::optional<unsigned> Limit,
+                   unsigned Threads) {
+  constexpr StringLiteral Version = "\n.version ", First = "9.0";
+  StringRef Text = PTX;
+  size_t Body = findKernelBody(PTX), Number = Text.find(Version);
+  // How much shared memory is left must be known.
+  if (Body == std::string::npos || Number == std::string::npos ||
+      !Text.contains(".maxntid") || Text.contains(".extern .shared"))
+    return false;
+  if (Limit && !Text.contains(".minnctapersm"))
+    PTX.insert(Body, "\n.minnctapersm " +
+                         std::to_string(residentBlocks(*Limit, Threads)));
+  Number += Version.size();
+  if (PTX[Number + 1] == '.' && PTX[Number] < First.front())
+    PTX.replace(Number, First.size(), First);
+  prependToKernel(PTX, ".pragma \"enable_smem_spilling\";");
   return true;
 }
 

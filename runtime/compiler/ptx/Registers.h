@@ -16,6 +16,12 @@ std::optional<unsigned> tighterLimit(unsigned Registers, unsigned Threads);
 /// Returns whether it did: a kernel with a limit of its own keeps that.
 bool limitRegisters(std::string &PTX, unsigned Limit);
 
+/// The same through the number of blocks, for a kernel that declares its
+/// \p Threads, and then lets ptxas spill to the shared memory that is left.
+/// That needs CUDA 13.
+bool spillToShared(std::string &PTX, std::optional<unsigned> Limit,
+                   unsigned Threads);
+
 } // namespace jitspec
 
 #endif

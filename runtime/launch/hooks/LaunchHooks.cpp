@@ -8,11 +8,13 @@ using namespace jitspec;
 /// A launch that may be timed, or may be the first of a new variant.
 template <class Fn>
 static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
-                                   const Launch &L, CurrentStream &Stream,
-                                   Fn LaunchGeneric) {
+                                   Launch L, CurrentStream &Stream,
+ Fn LaunchGeneric) {
   using Outcome = Specializer::Outcome;
+  StreamRecord &Record = V.stream(L.Stream);
+  L.Backlog = Record.Queued - Record.Finished;
   Specializer::Plan P = Tuning.plan(L); // May load, so it precedes the work.
-  LoadGate::Work Busy(V.context().Gate, V.stream(L.Stream), Stream);
+  LoadGate::Work Busy(V.context().Gate, Record, Stream);
   bool Measured = P.Watch && P.Watch->start(L.Stream);
   if (P.Code && P.Code->launch(L)) {
     Measured = Measured && P.Watch->stop(L.Stream);

@@ -5,6 +5,7 @@ jitspec_library(jitspec-tuning
     Measurer.cpp
     MemoryMonitor.cpp
     PollList.cpp
+    Replayer.cpp
     RouteTable.cpp
     Specializer.cpp
     SpecializerNodes.cpp

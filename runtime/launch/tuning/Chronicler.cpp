@@ -1,6 +1,7 @@
 #include "Chronicler.h"
 #include "Services.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -22,6 +23,10 @@ void Chronicler::log(StringRef Verb, const Twine &Details) const {
     Support.Messages.info(Verb + " " + demangle(Kernel.Name) + ": " + Details);
 }
 
+void Chronicler::warn(const Twine &Verb, const Twine &Details) const {
+  Support.Messages.warn((Verb + " " + demangle(Kernel.Name) + ": " + Details).str());
+}
+
 void Chronicler::follow(const Tuner &Policy, size_t Index) {
   const Contest &C = Policy.Contests[Index];
   const Shape &S = C.shape();
@@ -32,6 +37,11 @@ void Chronicler::follow(const Tuner &Policy, size_t Index) {
   Told Before = std::exchange(Last, Now);
   if (Now.Heats != Before.Heats)
     saveSoon(Policy);
+  if (Support.SearchUntil > 0 && Now.Decided && Now.Heats != Before.Heats &&
+      !Support.Messages.wantsInfo())
+    Support.Messages.progress(formatv("tried {0} variants of {1}: {2}",
+                                      S.Trials.size() - 1,
+                                      demangle(Kernel.Name), verdict(S)));
   if (!Support.Messages.wantsInfo())
     return;
   auto Tell = [&](StringRef Verb, const Twine &What) {

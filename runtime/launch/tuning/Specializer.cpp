@@ -19,11 +19,13 @@ Specializer::Specializer(Subject Kernel, Collaborators With)
       News(With.Support, Target),
       Policy(Target.Kernel, News.earlier(),
              {methodOf(With.Support.Config.Mode), With.Support.Config.Recipe,
-              Target.BesideSass, [this] { return News.relatives(); }},
+              Target.BesideSass, [this] { return News.relatives(); },
+ static_cast<unsigned>(Target.Original.Multiprocessors), With.Support.SearchUntil},
              With.Support.Books),
       Timer(With.Stopwatches, Policy), Variants(With.Support, Target, Policy),
       Generic(Target.Original, Target.Original.Function),
-      Memory(Target.Kernel, Target.Addresses, Policy, Routes) {
+      Memory(Target.Kernel, Target.Addresses, Policy, Routes),
+ Replays(Target, Policy, Timer, Variants, Generic, News) {
   if (With.Support.Config.Verify)
     Checks.emplace(Target.Kernel, Policy, Generic, With.Support.Messages);
   publish();
@@ -40,7 +42,10 @@ void Specializer::publish() {
 
 /// Books the launches that have not asked, and makes the next one ask.
 void Specializer::interrupt(Route &R) {
-  Policy.Contests[R.Shape].count(R.Steady.stop(), R.SteadyTrial);
+  uint64_t Passed = R.Steady.stop();
+  if (Measurer::Sequence *Open = Timer.sequence(R.Shape))
+    Open->Launches += Passed;
+  Policy.Contests[R.Shape].count(Passed, R.SteadyTrial);
 }
 
 void Specializer::collect(bool WaitForReading) {
@@ -125,11 +130,26 @@ Need Specializer::awaited() const {
                   Memory.Reader.isReading() ? Need::Later : Need::Nothing);
 }
 
+/// The program may have no second launch, so a long first one earns its shape.
+void Specializer::replayFirst(const Launch &L, Tuner::Step &Unmatched) {
+  std::optional<double> Time = Replays.time(L);
+  if (!Time || *Time < Budget::HotTime)
+    return;
+  Policy.report(std::exchange(Unmatched, {}), Time);
+  if (Memory.Reader.needsPreparing())
+    With.Gate.whileIdle(L.Stream, [&] { Memory.Reader.prepare(With.Pinned); });
+  Memory.read(L, /*Anyway=*/true);
+  collect(/*WaitForReading=*/true);
+  propose(/*Last=*/true);
+}
+
 Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
-  Policy.Part.Stream =
-      L.InGraph || L.Stream == CU_STREAM_PER_THREAD ? nullptr : L.Stream;
+  const void *Last = std::exchange(
+      Policy.Part.Stream,
+      L.InGraph || L.Stream == CU_STREAM_PER_THREAD ? nullptr : L.Stream);
   collect();
   Policy.pass(Routes.Unmatched.stop());
+  Policy.Part.noteBacklog(Last == Policy.Part.Stream ? L.Backlog : 0);
   propose(/*Last=*/false);
   if (Memory.Reader.needsPreparing() && (Policy.watches() || Memory.isNeeded()))
     With.Gate.whileIdle(L.Stream, [&] { Memory.Reader.prepare(With.Pinned); });
@@ -140,10 +160,17 @@ Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
     if (Policy.proposesAtOnce()) {
       propose(/*Last=*/false);
       R = Routes.match(L);
+    } else if (Unmatched.Timed && Policy.isAtFirstLaunch() && Replays.wants(L)) {
+      replayFirst(L, Unmatched);
+      R = Routes.match(L);
     }
   }
   if (R) {
     interrupt(*R);
+    if (!R->Declined)
+      Policy.reconsider(R->Shape);
+    if (Replays.wants(L))
+      Replays.race(L, R->Shape, [&] { advance(*R, Held, {L.Stream}); });
     With.Polled.add(shared_from_this(), advance(*R, Held, {L.Stream}));
   }
   Memory.read(L, /*Anyway=*/R ? L.InGraph && Memory.isNeeded()
@@ -169,13 +196,15 @@ Specializer::Plan Specializer::planFor(const Launch &L,
 
 Specializer::Standing Specializer::standing(const Launch &L, Route &R) {
   Contest &C = Policy.Contests[R.Shape];
+  if (!R.Declined)
+    Policy.reconsider(R.Shape);
   uint32_t Trial = C.favourite();
   Variant *Code = planFor(L, {{Trial}, R.Shape}).Code;
   if (Trial && !Code)
     return {.Shape = R.Shape, .Open = true};
   News.follow(Policy, R.Shape);
   LastChosen = Code ? Code : LastChosen;
-  if (C.shape().Winner == 0U && !R.Declined) {
+  if (C.shape().Winner == 0U && !R.Declined && !Policy.mayReconsider(R.Shape)) {
     // First, so that no launch with the weaker guard is handed a variant.
     interrupt(R);
     R.Steady.grant(nullptr, 0);
@@ -197,6 +226,55 @@ void Specializer::begin(Plan &P) {
     P.Code = &Generic;
 }
 
+/// Nothing unless \p L belongs to a sequence that is being timed. The rest of
+/// its launches then pass without asking, as they will if it wins.
+std::optional<Specializer::Plan> Specializer::planSequence(const Launch &L,
+                                                           Route &R) {
+  Measurer::Sequence *Open = Timer.sequence(R.Shape);
+  if (!Open)
+    return std::nullopt;
+  interrupt(R);
+  Variant *Code = Variants.get(R.Shape, Open->Step.Trial);
+  bool Refused = Code && !Code->accepts(L);
+  if (Refused)
+    Policy.Contests[R.Shape].refuse(Open->Step.Trial);
+  // A declined route has a guard that is too weak for a variant.
+  bool Lost = Refused || R.Declined || Open->Stream != L.Stream;
+  if (Lost || Open->Launches >= Contest::SequenceLength) {
+    Timer.endSequence(R.Shape, Lost ? nullptr : L.Stream);
+    return std::nullopt;
+  }
+  // Its turn has booked the first launch, and its report books the gain.
+  Policy.Contests[R.Shape].count(Open->Launches++ > 0, R.SteadyTrial = 0);
+  R.Steady.grant(Code, Contest::SequenceLength - Open->Launches);
+  return Plan{.Code = Code};
+}
+
+Specializer::Plan Specializer::planRoute(const Launch &L, Route &R) {
+  Contest &C = Policy.Contests[R.Shape];
+  if (!std::exchange(R.Timed, true))
+    C.GuardTime = R.timeGuard(L);
+  if (R.Steady.takeAlarm())
+    C.noteAlarm();
+  if (std::optional<Plan> Rest = planSequence(L, R))
+    return *Rest;
+  std::optional<Tuner::Step> Turn = Policy.next(R.Shape);
+  Standing Now = standing(L, R);
+  Plan P = Turn ? planFor(L, *Turn) : Plan{.Code = Now.Code};
+  if (!Turn)
+    C.count(1, Now.Trial);
+  // Another thread may have been granted launches while this one waited.
+  interrupt(R);
+  if (P.Step.Sequence) {
+    Timer.beginSequence(P.Step, L.Stream);
+    return planSequence(L, R).value_or(Plan());
+  }
+  R.SteadyTrial = Now.Trial;
+  if (Contest::Rest Rest = C.rest(); !Checks || !Checks->isWaiting())
+    R.Steady.grant(Now.Code, Rest.Launches, Rest.Alarm);
+  return P;
+}
+
 Specializer::Plan Specializer::plan(const Launch &L) {
   if (!Target.Original.allows(L))
     return {};
@@ -204,25 +282,10 @@ Specializer::Plan Specializer::plan(const Launch &L) {
   RelaxedCapture Relaxed;
   Lock Held(Mutex);
   Plan P;
-  if (Route *R = meet(L, Held, P.Step)) {
-    Contest &C = Policy.Contests[R->Shape];
-    if (!std::exchange(R->Timed, true))
-      C.GuardTime = R->timeGuard(L);
-    if (R->Steady.takeAlarm())
-      C.noteAlarm();
-    std::optional<Tuner::Step> Turn = Policy.next(R->Shape);
-    Standing Now = standing(L, *R);
-    P = Turn ? planFor(L, *Turn) : Plan{.Code = Now.Code};
-    if (!Turn)
-      C.count(1, Now.Trial);
-    // Another thread may have been granted launches while this one waited.
-    interrupt(*R);
-    R->SteadyTrial = Now.Trial;
-    if (Contest::Rest Rest = C.rest(); !Checks || !Checks->isWaiting())
-      R->Steady.grant(Now.Code, Rest.Launches, Rest.Alarm);
-  } else {
+  if (Route *R = meet(L, Held, P.Step))
+    P = planRoute(L, *R);
+  else
     Routes.Unmatched.grant(nullptr, Policy.rest());
-  }
   begin(P);
   With.Polled.add(shared_from_this(), awaited());
   return P;

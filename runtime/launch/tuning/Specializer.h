@@ -1,6 +1,6 @@
 // Carries out the policy for one kernel in one context. The Tuner decides; the
 // VariantSet orders and loads, the Measurer times, the MemoryMonitor reads, the
-// Verifier checks, the Chronicler logs and saves, and the RouteTable serves the
+// Verifier checks, the Replayer races on copies, the Chronicler logs and saves, and the RouteTable serves the
 // decisions to launches. This only says who goes when, under one lock.
 
 #ifndef JITSPEC_LAUNCH_SPECIALIZER_H
@@ -11,6 +11,7 @@
 #include "Measurer.h"
 #include "MemoryMonitor.h"
 #include "PollList.h"
+#include "Replayer.h"
 #include "RouteTable.h"
 #include "Verifier.h"
 
@@ -105,6 +106,9 @@ private:
   Need advance(Route &R, Lock &Held, Moment Now);
   /// Brings all up to date for \p L. If no shape matches, gives its step.
   Route *meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched);
+  void replayFirst(const Launch &L, Tuner::Step &Unmatched);
+  std::optional<Plan> planSequence(const Launch &L, Route &R);
+  Plan planRoute(const Launch &L, Route &R);
   Plan planFor(const Launch &L, const Tuner::Step &Step);
   Standing standing(const Launch &L, Route &R);
   void begin(Plan &P);
@@ -122,6 +126,7 @@ private:
   VariantSet Variants;
   Variant Generic;
   MemoryMonitor Memory;
+  Replayer Replays;
   std::optional<Verifier> Checks;
   const Variant *LastChosen = nullptr;
   bool Unloaded = false;

@@ -68,6 +68,12 @@ bool VariantSet::accept(size_t Shape, uint32_t Trial) {
   }
   Policy.charge(Shape, Trial,
                 static_cast<double>(Result.Code->CompileMicroseconds));
+  Policy.Contests[Shape].noteResources(Trial, Result.Code->Uses);
+  if (Trial != Policy.shape(Shape).best() &&
+      spillsTooMuch(Policy.shape(Shape), Trial)) {
+    drop(Shape, Trial, {DropReason::Spills});
+    return false;
+  }
   std::string Hash =
       contentHash(Result.Code->Bytes) + toJsonText(Result.Code->Rule);
   if (Trial != Policy.shape(Shape).best() &&

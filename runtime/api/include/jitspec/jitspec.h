@@ -237,6 +237,12 @@ JITSPEC_API jitspec_status jitspec_kernel_check(jitspec_kernel *kernel,
                                                 const jitspec_launch *launch,
                                                 unsigned grid[3]);
 
+/* The same, and gives the block to launch with too. A variant with the recipe
+ * word `warps` needs another block, so jitspec_kernel_check refuses it. */
+JITSPEC_API jitspec_status
+jitspec_kernel_check_block(jitspec_kernel *kernel, const jitspec_launch *launch,
+                           unsigned grid[3], unsigned block[3]);
+
 /* Loads, checks and launches. */
 JITSPEC_API jitspec_status jitspec_kernel_launch(jitspec_kernel *kernel,
                                                  const jitspec_launch *launch);

@@ -1,0 +1,21 @@
+// Deals the threads of a kernel into blocks of another size.
+
+#ifndef JITSPEC_PLUGIN_REGROUP_H
+#define JITSPEC_PLUGIN_REGROUP_H
+
+#include "LaunchRule.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace jitspec {
+
+/// \p F must have been applied, and must give the block and the grid's width.
+/// It then describes the new launch. Returns how to make that launch.
+llvm::Expected<LaunchRule> regroupThreads(llvm::Function &Kernel,
+                                          uint32_t Warps, Facts &F);
+
+} // namespace jitspec
+
+#endif

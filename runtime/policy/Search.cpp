@@ -1,0 +1,200 @@
+// A move changes one knob, or two that belong together. Each round makes every
+// promising move from the fastest recipe so far, and the search ends when a
+// round leaves that recipe the fastest. What a move did to one recipe it is
+// taken to do to the others: one that has hurt is not made again, and under a
+// budget only those are made that have helped.
+
+#include "Search.h"
+#include "Occupancy.h"
+#include "Race.h"
+#include "SearchSpace.h"
+
+using namespace llvm;
+
+namespace jitspec {
+
+/// By how much a move must change the time to have helped, or hurt.
+static constexpr double Helped = 0.98, Hurt = 1.03;
+/// Compile times in microseconds: of a recipe that is not to be followed unless
+/// it has won, and of all the recipes of a shape.
+static constexpr double DearCompile = 2e6, MostCompileTime = 120e6;
+
+using Move = std::function<void(Recipe &)>;
+
+/// Whether some blocks have to wait for others, for want of registers.
+static bool lacksRegisters(const Trial &T, const Facts &F,
+                           unsigned Multiprocessors) {
+  constexpr unsigned Free = 32;
+  if (!T.Uses || !F.Block.isKnown())
+    return true;
+  auto Threads = static_cast<unsigned>(F.Block.product());
+  return T.Uses->Registers > Free &&
+         (!F.Grid.isKnown() ||
+          F.Grid.product() > uint64_t{Multiprocessors} *
+                                 residentBlocks(T.Uses->Registers, Threads));
+}
+
+static void tighten(Recipe &R) {
+  R.Roomy = R.Bounds = 0;
+  R.Tighten = std::min(R.Tighten + 1, 16);
+}
+
+static std::vector<Move> registerMoves(const Trial &From, const Facts &F,
+                                       unsigned Multiprocessors) {
+  auto Only = [](uint8_t Recipe::*Member) {
+    return [=](Recipe &R) {
+      R.Roomy = R.Bounds = R.Tighten = R.Spill = 0;
+      if (Member)
+        R.*Member = 1;
+    };
+  };
+  std::vector<Move> Moves{Only(&Recipe::Roomy), Only(&Recipe::Bounds),
+                          Only(nullptr)};
+  if (lacksRegisters(From, F, Multiprocessors)) {
+    Moves.emplace_back(tighten);
+    Moves.emplace_back([](Recipe &R) {
+      tighten(R);
+      R.Spill = 1;
+    });
+  }
+  if (From.Uses && From.Uses->SpillStores)
+    Moves.emplace_back([](Recipe &R) { R.Spill = 1; });
+  return Moves;
+}
+
+static std::vector<Move> codeMoves(const KernelInfo &Kernel) {
+  std::vector<Move> Moves;
+  auto Toggle = [&](uint8_t Recipe::*Member) {
+    Moves.emplace_back([=](Recipe &R) { R.*Member ^= 1; });
+  };
+  for (auto Member : {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead,
+                      &Recipe::Shifts})
+    Toggle(Member);
+  if (!Kernel.HasLoops)
+    return Moves;
+  for (auto Member : {&Recipe::Late, &Recipe::Unroll, &Recipe::Partial})
+    Toggle(Member);
+  for (uint8_t Times : {16, 4, 1})
+    Moves.emplace_back([=](Recipe &R) {
+      R.Repeat = R.Repeat ? R.Repeat : Times;
+      R.Ahead |= R.Repeat > 1;
+    });
+  Moves.emplace_back([](Recipe &R) { R.Repeat = std::min(2 * R.Repeat, 64); });
+  Moves.emplace_back([](Recipe &R) { R.Repeat -= R.Repeat / 2; });
+  return Moves;
+}
+
+static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
+                                     unsigned Multiprocessors) {
+  std::vector<Move> Moves{[&](Recipe &R) {
+    unsigned Factor = std::max(2 * R.Merge, 2);
+    if (isWorthMerging(Kernel, F, Factor))
+      R.Merge = Factor;
+  }};
+  auto Own = static_cast<unsigned>(divideCeil(F.Block.product(), 32));
+  Moves.emplace_back([&, Multiprocessors](Recipe &R) {
+    R.Warps = R.Warps ? R.Warps : fittingWarps(F, Multiprocessors);
+  });
+  for (bool Grows : {false, true})
+    Moves.emplace_back([=](Recipe &R) {
+      unsigned Now = R.Warps ? R.Warps : Own;
+      R.Warps = std::clamp(Grows ? bit_floor(2 * Now) : bit_ceil(Now) / 2, 1U, 32U);
+    });
+  return Moves;
+}
+
+static const Trial *findTrial(const Shape &S, const Recipe &R) {
+  auto Found = std::ranges::find(S.Trials, R, &Trial::Recipe);
+  return Found == S.Trials.end() ? nullptr : &*Found;
+}
+
+static double timeOf(const Trial &T) {
+  bool Counts = !T.Times.empty() &&
+                (!T.Dropped || T.Dropped->Why == DropReason::Slower);
+  return Counts ? estimate(T.Times).Time : INFINITY;
+}
+
+/// The lowest ratio of the time after \p Step to that before, if it was made.
+static std::optional<double> effectOf(const Move &Step, const Shape &S,
+                                      const KernelInfo &Kernel) {
+  std::optional<double> Lowest;
+  for (const Trial &From : drop_begin(S.Trials)) {
+    Recipe Moved = *From.Recipe;
+    Step(Moved);
+    const Trial *To = findTrial(S, Moved.fittedTo(Kernel, S.Assumed));
+    if (To && To != &From && std::isfinite(timeOf(From)))
+      Lowest = std::min(Lowest.value_or(INFINITY), timeOf(*To) / timeOf(From));
+  }
+  return Lowest;
+}
+
+static const Trial &fastestVariant(const Shape &S) {
+  if (S.best())
+    return S.Trials[S.best()];
+  return *std::ranges::min_element(S.Trials.begin() + 1, S.Trials.end(), {}, timeOf);
+}
+
+static std::vector<Recipe> neighbours(const KernelInfo &Kernel, const Shape &S,
+                                      const Outlook &View) {
+  const Facts &F = S.Assumed;
+  const Trial &Best = fastestVariant(S);
+  std::vector<Move> Moves = launchMoves(Kernel, F, View.Multiprocessors);
+  append_range(Moves, codeMoves(Kernel));
+  append_range(Moves, registerMoves(Best, F, View.Multiprocessors));
+  std::vector<Recipe> Recipes;
+  for (const Move &Step : Moves) {
+    std::optional<double> Effect = effectOf(Step, S, Kernel);
+    bool Helps = Effect && *Effect < Helped;
+    if (!Helps && (!View.Thorough || (Effect && *Effect > Hurt)))
+      continue;
+    Step(Recipes.emplace_back(*Best.Recipe));
+  }
+  return Recipes;
+}
+
+std::vector<Recipe> nextRecipes(const KernelInfo &Kernel, const Shape &S,
+                                const Outlook &View) {
+  if (S.Trials.size() < 2 || any_of(S.Trials, [](const Trial &T) {
+        return T.Dropped && T.Dropped->Why == DropReason::Failure;
+      }))
+    return {};
+  double Spent = 0;
+  for (const Trial &T : S.Trials)
+    Spent += T.CompileTime;
+  double Each = S.Trials[1].CompileTime;
+  if (Each > DearCompile && !S.best() && !View.Thorough)
+    return {};
+  auto Room = static_cast<size_t>(std::clamp(
+      (MostCompileTime - Spent) / std::max(Each, 1.0), 0.0,
+      std::max(MostTrials - static_cast<double>(S.Trials.size()), 0.0)));
+
+  std::vector<Recipe> Next;
+  auto Offer = [&](Recipe R) {
+    R = R.fittedTo(Kernel, S.Assumed);
+    if (Next.size() < Room && !findTrial(S, R) && !is_contained(Next, R))
+      Next.push_back(R);
+  };
+  if (isHuge(Kernel))
+    for_each(recipesFor(Kernel, S.Assumed, View.Multiprocessors), Offer);
+  if (Next.empty() && (S.best() || View.Thorough))
+    for_each(neighbours(Kernel, S, View), Offer);
+  // It comes last, as every later heat would take whole sequences.
+  if (Next.empty() && View.Queued && S.Typical < LongestOverlapped &&
+      none_of(drop_begin(S.Trials),
+              [](const Trial &T) { return T.Recipe->Overlap; })) {
+    Recipe Overlapped = *fastestVariant(S).Recipe;
+    Overlapped.Overlap = 1;
+    Room = 1;
+    Offer(Overlapped);
+  }
+  return Next;
+}
+
+bool spillsTooMuch(const Shape &S, uint32_t Index) {
+  constexpr uint32_t Tolerated = 512; // Bytes.
+  const std::optional<Resources> &Own = S.Trials[Index].Uses,
+                                 &First = S.Trials[1].Uses;
+  return Own && First && Own->SpillStores > 2 * First->SpillStores + Tolerated;
+}
+
+} // namespace jitspec
