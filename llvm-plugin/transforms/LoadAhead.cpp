@@ -48,8 +48,8 @@ private:
 static Obstacle worstOf(iterator_range<BasicBlock::iterator> Code) {
   Obstacle Worst = Obstacle::None;
   for (const Instruction &I : Code) {
-    if (!staysInBlock(I) || (isa<CallBase>(I) && !isa<IntrinsicInst>(I) &&
-                             !I.willReturn()))
+    if (!staysInBlock(I) ||
+        (isa<CallBase>(I) && !isa<IntrinsicInst>(I) && !I.willReturn()))
       return Obstacle::Exit;
     if (I.mayWriteToMemory())
       Worst = Obstacle::Write;

@@ -57,11 +57,10 @@ Expected<LaunchRule> regroupThreads(Function &Kernel, uint32_t Warps,
   Value *Number = Builder.CreateNUWAdd(
       Builder.CreateNUWMul(NewBlock, Int(Rule.Threads)), NewThread);
   // What is the same for a whole block stays in uniform registers.
-  Value *Block =
-      Rule.ProgramThreads % Rule.Threads
-          ? Builder.CreateUDiv(Number, Int(Rule.ProgramThreads))
-          : Builder.CreateUDiv(NewBlock,
-                               Int(Rule.ProgramThreads / Rule.Threads));
+  Value *Block = Rule.ProgramThreads % Rule.Threads
+                     ? Builder.CreateUDiv(Number, Int(Rule.ProgramThreads))
+                     : Builder.CreateUDiv(
+                           NewBlock, Int(Rule.ProgramThreads / Rule.Threads));
   Value *Thread = Builder.CreateURem(Number, Int(Rule.ProgramThreads));
   Value *Row = Builder.CreateUDiv(Thread, Int(F.Block.X));
   const SmallDenseMap<Intrinsic::ID, Value *> Indices{

@@ -9,7 +9,8 @@ class Function;
 
 namespace jitspec {
 
-/// A loop gets fewer than \p Times copies if it is large. One forbids unrolling.
+/// A loop gets fewer than \p Times copies if it is large. One forbids
+/// unrolling.
 bool repeatLoops(llvm::Function &Kernel, unsigned Times);
 
 } // namespace jitspec

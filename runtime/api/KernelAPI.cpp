@@ -107,10 +107,12 @@ jitspec_status jitspec_kernel_launch(jitspec_kernel *Kernel,
   if (!Function)
     return report(Function.takeError());
   unsigned Grid[3], Block[3];
-  if (jitspec_status Status = jitspec_kernel_check_block(Kernel, Launch, Grid, Block))
+  if (jitspec_status Status =
+          jitspec_kernel_check_block(Kernel, Launch, Grid, Block))
     return Status;
   return report(checkDriver(
-      driver().LaunchKernel(*Function, Grid[0], Grid[1], Grid[2], Block[0], Block[1], Block[2], Launch->shared_bytes,
+      driver().LaunchKernel(*Function, Grid[0], Grid[1], Grid[2], Block[0],
+                            Block[1], Block[2], Launch->shared_bytes,
                             Launch->stream, Launch->arguments, nullptr),
       "cuLaunchKernel"));
 }

@@ -25,7 +25,8 @@ struct Services {
   Cache Store;
   Ledger Books;
   /// On the ledger's clock, or 0 if JITSPEC_SEARCH_TIME is.
-  const double SearchUntil = Config.SearchTime ? Books.now() + Config.SearchTime * 1e6 : 0;
+  const double SearchUntil =
+      Config.SearchTime ? Books.now() + Config.SearchTime * 1e6 : 0;
   Clerk Chores;
   std::atomic<unsigned> RunningWorkers = 0;
 };

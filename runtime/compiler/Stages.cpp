@@ -69,8 +69,9 @@ Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
                   {Code->Libraries.begin(), Code->Libraries.end()}};
   if (Request.What == Unit::Kernel)
     Job.PtxasArgs.emplace_back("-v");
-  if (Error E = fitRegisters(Result.PTX, Job, *Kit,
- Result.Rule.block(Request.Assumed.Block).product(), How))
+  if (Error E =
+          fitRegisters(Result.PTX, Job, *Kit,
+                       Result.Rule.block(Request.Assumed.Block).product(), How))
     return E;
   if (Last == Stage::PTX)
     return Error::success();

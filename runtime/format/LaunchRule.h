@@ -39,9 +39,9 @@ struct LaunchRule {
     auto Divide = [](uint32_t Size, uint32_t By) {
       return By ? llvm::divideCeil(Size, By) : Size;
     };
-    uint32_t X = Threads ? Divide(Program.X * ProgramThreads, Threads) : Program.X;
-    return {Divide(X, MergedBlocks.X),
-            Divide(Program.Y, MergedBlocks.Y),
+    uint32_t X =
+        Threads ? Divide(Program.X * ProgramThreads, Threads) : Program.X;
+    return {Divide(X, MergedBlocks.X), Divide(Program.Y, MergedBlocks.Y),
             Divide(Program.Z, MergedBlocks.Z)};
   }
 

@@ -32,7 +32,7 @@ constexpr uint32_t ProfileVersion = 4;
 
 /// The buildID() of each release, the newest first.
 constexpr llvm::StringLiteral ReleasedBuilds[] = {"0.1.0-3c68912bfd949a71",
-"0.1.0-2531e0febf2d2c1d",
+                                                  "0.1.0-2531e0febf2d2c1d",
                                                   "0.1.0-b73110f913bb3421"};
 
 } // namespace jitspec

@@ -22,7 +22,8 @@ static Error checkKernel(const KernelInfo &Kernel, const Launch &L) {
   return Error::success();
 }
 
-Expected<std::unique_ptr<Rehearsal>> Rehearsal::prepare(const Launch &L, const KernelInfo &Kernel) {
+Expected<std::unique_ptr<Rehearsal>>
+Rehearsal::prepare(const Launch &L, const KernelInfo &Kernel) {
   if (Error E = checkKernel(Kernel, L))
     return E;
   auto Self = std::make_unique<Rehearsal>();

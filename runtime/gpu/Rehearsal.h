@@ -1,6 +1,6 @@
 // Runs variants and the generic kernel on a copy of what a launch writes, to
-// time them or to compare the results. The program's own memory is only read. Everything is
-// queued on the launch's stream, and looked at when it is done.
+// time them or to compare the results. The program's own memory is only read.
+// Everything is queued on the launch's stream, and looked at when it is done.
 
 #ifndef JITSPEC_GPU_REHEARSAL_H
 #define JITSPEC_GPU_REHEARSAL_H
@@ -21,7 +21,9 @@ public:
   /// Runs both, for difference() to look at.
   bool runBoth(Variant &Tested, Variant &Generic) const;
   /// Frees the copies. It is owed once the work has ended.
-  void release(CUstream Stream) const { driver().MemFreeAsync(Scratch, Stream); }
+  void release(CUstream Stream) const {
+    driver().MemFreeAsync(Scratch, Stream);
+  }
 
   /// prepare() and runBoth(), for finish().
   static llvm::Expected<std::unique_ptr<Rehearsal>>
@@ -60,7 +62,7 @@ private:
   std::vector<uint64_t> Values; ///< Of the kernel's fields.
   std::vector<std::string> Arguments;
   llvm::SmallVector<void *> Pointers; ///< To those.
-  Launch Moved; ///< With its pointers in the copy.
+  Launch Moved;                       ///< With its pointers in the copy.
   CUdeviceptr Scratch = 0;
   size_t Size = 0;
   CUevent Done = nullptr;

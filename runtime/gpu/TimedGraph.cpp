@@ -77,7 +77,8 @@ void TimedGraph::destroy() {
     driver().GraphDestroy(std::exchange(Graph, nullptr));
 }
 
-bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid, Extent Block) {
+bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid,
+                     Extent Block) {
   CUgraphNode Kernel = Nodes[Index].Kernel;
   auto Params = retarget(Kernel, Function, Grid, Block);
   return Params &&

@@ -30,7 +30,8 @@ Expected<std::unique_ptr<Variant>> Variant::load(const Prototype &Original,
     Result = D.FuncLoad(V->Function);
   if (Result == CUDA_SUCCESS) {
     // Registers are handed out in eights.
-    V->IsLarger = V->Rule.Threads > V->Rule.ProgramThreads || V->Rule.Overlaps ||
+    V->IsLarger =
+        V->Rule.Threads > V->Rule.ProgramThreads || V->Rule.Overlaps ||
         alignTo(attributeOf(V->Function, CU_FUNC_ATTRIBUTE_NUM_REGS), 8) >
             alignTo(Original.Registers, 8) ||
         attributeOf(V->Function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) >
@@ -110,14 +111,18 @@ bool Variant::launch(const Launch &L) {
   static constexpr CUlaunchAttribute Early{
       .id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
       .value = {.programmaticStreamSerializationAllowed = 1}};
-  ArrayRef<CUlaunchAttribute> Attributes = Rule.Overlaps ? ArrayRef(Early) : L.Attributes;
+  ArrayRef<CUlaunchAttribute> Attributes =
+      Rule.Overlaps ? ArrayRef(Early) : L.Attributes;
   CUlaunchConfig Config{Grid.X,
                         Grid.Y,
                         Grid.Z,
-Block.X, Block.Y, Block.Z,
+                        Block.X,
+                        Block.Y,
+                        Block.Z,
                         static_cast<unsigned>(L.SharedBytes),
                         L.Stream,
-                        const_cast<CUlaunchAttribute *>(Attributes.data()), static_cast<unsigned>(Attributes.size())};
+                        const_cast<CUlaunchAttribute *>(Attributes.data()),
+                        static_cast<unsigned>(Attributes.size())};
   return driver().LaunchKernelEx(&Config, Function, L.Args, nullptr) ==
          CUDA_SUCCESS;
 }

@@ -15,7 +15,8 @@ static constexpr double SmallestShare = 0.0025;
 
 bool Budget::isWorthRacing(double Time, const Stake &Kernel) {
   return !Kernel.Books.isLimited() ||
-         ((Time >= ShortestTime || Kernel.isQueued()) && Kernel.share() >= SmallestShare);
+         ((Time >= ShortestTime || Kernel.isQueued()) &&
+          Kernel.share() >= SmallestShare);
 }
 
 bool Budget::isEarned(const Profile &Known, const Watcher &Watched,

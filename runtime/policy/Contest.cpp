@@ -265,8 +265,7 @@ std::optional<Contest::Turn> Contest::replay(Dice &Random) {
   if (!Current)
     beginHeat(nullptr, /*Precise=*/true);
   std::optional<Heat::Choice> Chosen =
-      Current ? Current->next(Random, /*MayRisk=*/true)
-                          : std::nullopt;
+      Current ? Current->next(Random, /*MayRisk=*/true) : std::nullopt;
   if (!Chosen)
     return std::nullopt;
   Warm[Chosen->Trial] = true;
@@ -344,7 +343,8 @@ void Contest::endRematch() {
 void Contest::decide() {
   if (!Known.Winner && !Current &&
       none_of(seq<uint32_t>(Stages.size()),
-              [&](uint32_t Trial) { return isOpen(Trial); }) && !explore())
+              [&](uint32_t Trial) { return isOpen(Trial); }) &&
+      !explore())
     Known.Winner = Known.Leader;
 }
 
@@ -381,7 +381,8 @@ Contest::Rest Contest::rest() const {
   else if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
     R.Launches =
         std::min(Within(Books.rest()), Launches + Within(Budget::HotTime));
-  if (Timed && Known.best() && !overlaps(Known.best()) && Stages[Known.best()] == Stage::Loaded)
+  if (Timed && Known.best() && !overlaps(Known.best()) &&
+      Stages[Known.best()] == Stage::Loaded)
     R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};
   return R;
 }

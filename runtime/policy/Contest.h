@@ -139,7 +139,7 @@ private:
   const bool Timed;
   const Explorer More;
   std::deque<Stage> Stages; ///< By trial. The ledger knows their addresses.
-  std::vector<bool> Warm;    ///< By trial: it has run in this process.
+  std::vector<bool> Warm;   ///< By trial: it has run in this process.
   uint64_t Launches = 0;
   double Saving = 0; ///< Of one launch of the best trial.
 

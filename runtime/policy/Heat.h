@@ -13,7 +13,8 @@ namespace jitspec {
 class Heat {
 public:
   /// \p Entrants are trials of \p S, the generic kernel first. \p Graph is what
-  /// is timed in place of single launches, if anything. See also Shape::Precise.
+  /// is timed in place of single launches, if anything. See also
+  /// Shape::Precise.
   Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
        const void *Graph, bool Precise = false);
 

@@ -78,7 +78,7 @@ static uint32_t fastest(const Shape &S) {
 double smallestGain(const Shape &S, double Time) {
   // The time of a whole graph is no measure of one of its kernels.
   return std::max(SmallestGain * std::min(Time, 2 * S.Typical),
- S.Precise ? QueuedJitter : LaunchJitter);
+                  S.Precise ? QueuedJitter : LaunchJitter);
 }
 
 /// The trial that would win if the race ended now.

@@ -5,9 +5,9 @@ using namespace llvm;
 namespace jitspec {
 
 ArrayRef<StringLiteral> enumNames(DropReason) {
-  static constexpr StringLiteral Names[] = {"slower",       "same-code",
-                                            "larger-stack", "launch-refused",
-                                            "failure",      "differs", "spills"};
+  static constexpr StringLiteral Names[] = {
+      "slower",  "same-code", "larger-stack", "launch-refused",
+      "failure", "differs",   "spills"};
   return Names;
 }
 
@@ -19,7 +19,7 @@ ArrayRef<StringLiteral> sentences(DropReason) {
       "it cannot take the program's launch",
       "",
       "its results differ from the generic kernel's",
- "it spills too many registers"};
+      "it spills too many registers"};
   return Texts;
 }
 

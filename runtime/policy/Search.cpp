@@ -67,8 +67,8 @@ static std::vector<Move> codeMoves(const KernelInfo &Kernel) {
   auto Toggle = [&](uint8_t Recipe::*Member) {
     Moves.emplace_back([=](Recipe &R) { R.*Member ^= 1; });
   };
-  for (auto Member : {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead,
-                      &Recipe::Shifts})
+  for (auto Member :
+       {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead, &Recipe::Shifts})
     Toggle(Member);
   if (!Kernel.HasLoops)
     return Moves;
@@ -98,7 +98,8 @@ static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
   for (bool Grows : {false, true})
     Moves.emplace_back([=](Recipe &R) {
       unsigned Now = R.Warps ? R.Warps : Own;
-      R.Warps = std::clamp(Grows ? bit_floor(2 * Now) : bit_ceil(Now) / 2, 1U, 32U);
+      R.Warps =
+          std::clamp(Grows ? bit_floor(2 * Now) : bit_ceil(Now) / 2, 1U, 32U);
     });
   return Moves;
 }
@@ -109,8 +110,8 @@ static const Trial *findTrial(const Shape &S, const Recipe &R) {
 }
 
 static double timeOf(const Trial &T) {
-  bool Counts = !T.Times.empty() &&
-                (!T.Dropped || T.Dropped->Why == DropReason::Slower);
+  bool Counts =
+      !T.Times.empty() && (!T.Dropped || T.Dropped->Why == DropReason::Slower);
   return Counts ? estimate(T.Times).Time : INFINITY;
 }
 
@@ -131,7 +132,8 @@ static std::optional<double> effectOf(const Move &Step, const Shape &S,
 static const Trial &fastestVariant(const Shape &S) {
   if (S.best())
     return S.Trials[S.best()];
-  return *std::ranges::min_element(S.Trials.begin() + 1, S.Trials.end(), {}, timeOf);
+  return *std::ranges::min_element(S.Trials.begin() + 1, S.Trials.end(), {},
+                                   timeOf);
 }
 
 static std::vector<Recipe> neighbours(const KernelInfo &Kernel, const Shape &S,
@@ -180,8 +182,9 @@ std::vector<Recipe> nextRecipes(const KernelInfo &Kernel, const Shape &S,
     for_each(neighbours(Kernel, S, View), Offer);
   // It comes last, as every later heat would take whole sequences.
   if (Next.empty() && View.Queued && S.Typical < LongestOverlapped &&
-      none_of(drop_begin(S.Trials),
-              [](const Trial &T) { return T.Recipe->Overlap; })) {
+      none_of(
+          drop_begin(S.Trials),
+          [](const Trial &T) { return T.Recipe->Overlap; })) {
     Recipe Overlapped = *fastestVariant(S).Recipe;
     Overlapped.Overlap = 1;
     Room = 1;

@@ -10,8 +10,7 @@ using namespace llvm;
 namespace jitspec {
 
 /// Merging pays only while enough blocks remain to fill a large GPU.
-bool isWorthMerging(const KernelInfo &Kernel, const Facts &F,
-                           unsigned Factor) {
+bool isWorthMerging(const KernelInfo &Kernel, const Facts &F, unsigned Factor) {
   constexpr uint64_t FewestBlocks = 512;
   constexpr unsigned MaxCode = 2000, MostBlocks = 16;
   uint64_t Blocks = uint64_t{std::max(F.Grid.X, 1U)} * std::max(F.Grid.Y, 1U) *

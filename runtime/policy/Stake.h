@@ -56,7 +56,7 @@ public:
   }
 
   Ledger &Books;
-  bool MayOverlap = false; ///< As far as the kernel and the GPU decide.
+  bool MayOverlap = false;      ///< As far as the kernel and the GPU decide.
   double Work = 0, Saved = 0;   ///< In this run.
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 

@@ -11,8 +11,8 @@ Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
     : Part(Books, Earlier), Kernel(Kernel), Options(std::move(Options)),
       Known(std::move(Earlier)), Watched(Kernel, races()) {
   constexpr unsigned Hopper = 90;
-  Part.MayOverlap = Known.GPU.SM >= Hopper && !Kernel.MayWait &&
-                    !this->Options.OnlyRecipe;
+  Part.MayOverlap =
+      Known.GPU.SM >= Hopper && !Kernel.MayWait && !this->Options.OnlyRecipe;
   ++Known.Runs;
   Known.Declined.reset();
   Known.Fields = Kernel.Fields;

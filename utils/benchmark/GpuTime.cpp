@@ -53,8 +53,7 @@ void readBuffer(CUcontext, uint32_t, uint8_t *Buffer, size_t, size_t Used) {
 
 void writeTotals() {
   cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-  const char *Path = std::getenv("GPU_TIME_FILE");
-  std::FILE *File = Path ? std::fopen(Path, "a") : nullptr;
+  std::FILE *File = std::fopen(std::getenv("GPU_TIME_FILE"), "a");
   if (!File)
     return;
   std::lock_guard<std::mutex> Guard(totals().Lock);
@@ -70,6 +69,8 @@ extern "C" __attribute__((visibility("default"))) int InitializeInjection() {
   if (const char *Path = std::getenv("GPU_TURNS_FILE");
       Path && !takeTurns(Path))
     return 0;
+  if (!std::getenv("GPU_TIME_FILE"))
+    return 1;
   if (cuptiActivityRegisterCallbacks(provideBuffer, readBuffer) ||
       cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL))
     return 0;

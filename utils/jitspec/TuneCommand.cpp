@@ -80,9 +80,12 @@ static Expected<ExitStatus> run(Session &S) {
   unsigned Run = 0;
   while (Before && Run < MaxRuns && (!Run || steady_clock::now() < End)) {
     ++Run;
-    setenv("JITSPEC_SEARCH_TIME",
-           std::to_string(std::max<int64_t>(ceil<seconds>(End - steady_clock::now()).count(), 0)).c_str(),
-           /*replace=*/1);
+    setenv(
+        "JITSPEC_SEARCH_TIME",
+        std::to_string(std::max<int64_t>(
+                           ceil<seconds>(End - steady_clock::now()).count(), 0))
+            .c_str(),
+        /*replace=*/1);
     if (Error E = runOnce(*Program))
       return E;
     Expected<std::vector<Profile>> After = S.profiles();

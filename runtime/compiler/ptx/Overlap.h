@@ -7,8 +7,8 @@
 
 namespace jitspec {
 
-/// Returns whether it did, which it cannot for a \p GPU before sm_90. The kernel
-/// must read memory through no assembly of its own, and no texture.
+/// Returns whether it did, which it cannot for a \p GPU before sm_90. The
+/// kernel must read memory through no assembly of its own, and no texture.
 bool awaitPredecessor(std::string &PTX, Arch GPU);
 
 } // namespace jitspec

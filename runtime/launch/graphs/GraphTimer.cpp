@@ -62,9 +62,11 @@ bool GraphTimer::makeTwin(bool WithEvents) {
 bool GraphTimer::set(size_t Index, Variant *Code) {
   GraphNode &N = Nodes[Index];
   if (!Code)
-    return Twin->set(Index, N.Kernel->original().Loaded.Function, N.Call.Grid, N.Call.Block);
+    return Twin->set(Index, N.Kernel->original().Loaded.Function, N.Call.Grid,
+                     N.Call.Block);
   return Code->accepts(N.Call) &&
-         Twin->set(Index, Code->function(), Code->grid(N.Call), Code->block(N.Call));
+         Twin->set(Index, Code->function(), Code->grid(N.Call),
+                   Code->block(N.Call));
 }
 
 bool GraphTimer::launchTwin(Replay At, std::optional<Stopwatch> Watch) {

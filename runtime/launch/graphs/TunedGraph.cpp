@@ -74,7 +74,8 @@ void TunedGraph::applyWinners() {
     if (!Code)
       continue;
     CUgraphNode Handle = nullptr;
-    auto Params = retarget(N.Handle, Code->function(), Code->grid(N.Call), Code->block(N.Call));
+    auto Params = retarget(N.Handle, Code->function(), Code->grid(N.Call),
+                           Code->block(N.Call));
     if (Params && !D.GraphNodeFindInClone(&Handle, N.Handle, Update))
       D.GraphKernelNodeSetParams(Handle, &*Params);
   }

@@ -9,7 +9,7 @@ using namespace jitspec;
 template <class Fn>
 static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
                                    Launch L, CurrentStream &Stream,
- Fn LaunchGeneric) {
+                                   Fn LaunchGeneric) {
   using Outcome = Specializer::Outcome;
   StreamRecord &Record = V.stream(L.Stream);
   L.Backlog = Record.Queued - Record.Finished;

@@ -24,7 +24,8 @@ void Chronicler::log(StringRef Verb, const Twine &Details) const {
 }
 
 void Chronicler::warn(const Twine &Verb, const Twine &Details) const {
-  Support.Messages.warn((Verb + " " + demangle(Kernel.Name) + ": " + Details).str());
+  Support.Messages.warn(
+      (Verb + " " + demangle(Kernel.Name) + ": " + Details).str());
 }
 
 void Chronicler::follow(const Tuner &Policy, size_t Index) {

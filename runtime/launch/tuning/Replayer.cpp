@@ -59,7 +59,8 @@ bool Replayer::runTurns(const Rehearsal &Copy, CUstream Stream, size_t Shape) {
       plug(Stream);
     Variant *Code = Turn->Trial ? Variants.get(Shape, Turn->Trial) : &Generic;
     std::optional<Stopwatch> Watch = Turn->Timed ? Timer.begin() : std::nullopt;
-    Possible &= Copy.reset() && (!Turn->Timed || (Watch && Watch->start(Stream)));
+    Possible &=
+        Copy.reset() && (!Turn->Timed || (Watch && Watch->start(Stream)));
     bool Ran = Possible && Copy.launch(*Code);
     if (Turn->Timed)
       Timer.end(*Turn, Watch, Ran && Watch->stop(Stream));

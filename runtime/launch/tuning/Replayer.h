@@ -1,5 +1,5 @@
-// `jitspec tune`. Holds the program at one launch, and runs a shape's heats on a
-// copy of what that launch writes. The program's memory is only read.
+// `jitspec tune`. Holds the program at one launch, and runs a shape's heats on
+// a copy of what that launch writes. The program's memory is only read.
 
 #ifndef JITSPEC_LAUNCH_REPLAYER_H
 #define JITSPEC_LAUNCH_REPLAYER_H

@@ -20,12 +20,13 @@ Specializer::Specializer(Subject Kernel, Collaborators With)
       Policy(Target.Kernel, News.earlier(),
              {methodOf(With.Support.Config.Mode), With.Support.Config.Recipe,
               Target.BesideSass, [this] { return News.relatives(); },
- static_cast<unsigned>(Target.Original.Multiprocessors), With.Support.SearchUntil},
+              static_cast<unsigned>(Target.Original.Multiprocessors),
+              With.Support.SearchUntil},
              With.Support.Books),
       Timer(With.Stopwatches, Policy), Variants(With.Support, Target, Policy),
       Generic(Target.Original, Target.Original.Function),
       Memory(Target.Kernel, Target.Addresses, Policy, Routes),
- Replays(Target, Policy, Timer, Variants, Generic, News) {
+      Replays(Target, Policy, Timer, Variants, Generic, News) {
   if (With.Support.Config.Verify)
     Checks.emplace(Target.Kernel, Policy, Generic, With.Support.Messages);
   publish();
@@ -160,7 +161,8 @@ Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
     if (Policy.proposesAtOnce()) {
       propose(/*Last=*/false);
       R = Routes.match(L);
-    } else if (Unmatched.Timed && Policy.isAtFirstLaunch() && Replays.wants(L)) {
+    } else if (Unmatched.Timed && Policy.isAtFirstLaunch() &&
+               Replays.wants(L)) {
       replayFirst(L, Unmatched);
       R = Routes.match(L);
     }

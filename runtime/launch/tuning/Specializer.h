@@ -1,7 +1,8 @@
 // Carries out the policy for one kernel in one context. The Tuner decides; the
 // VariantSet orders and loads, the Measurer times, the MemoryMonitor reads, the
-// Verifier checks, the Replayer races on copies, the Chronicler logs and saves, and the RouteTable serves the
-// decisions to launches. This only says who goes when, under one lock.
+// Verifier checks, the Replayer races on copies, the Chronicler logs and saves,
+// and the RouteTable serves the decisions to launches. This only says who goes
+// when, under one lock.
 
 #ifndef JITSPEC_LAUNCH_SPECIALIZER_H
 #define JITSPEC_LAUNCH_SPECIALIZER_H

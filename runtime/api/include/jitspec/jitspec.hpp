@@ -260,6 +260,16 @@ public:
       return jitspec_kernel_check(handle(), &Launch, Grid->data());
     });
   }
+  struct Sizes {
+    std::array<unsigned, 3> Grid, Block;
+  };
+  /// Gives the block too, which some variants change.
+  Result<Sizes> checkBlock(const jitspec_launch &Launch) {
+    return detail::value<Sizes>([&](Sizes *Out) {
+      return jitspec_kernel_check_block(handle(), &Launch, Out->Grid.data(),
+                                        Out->Block.data());
+    });
+  }
   Status launch(const jitspec_launch &Launch) {
     return jitspec_kernel_launch(handle(), &Launch);
   }
