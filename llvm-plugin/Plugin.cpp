@@ -33,6 +33,7 @@
 #include "SurfaceReads.h"
 #include "WideConversions.h"
 #include "WrapIntegers.h"
+#include "Zigzag.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -112,9 +113,10 @@ static Expected<unsigned> knobValue(uint8_t Recipe::*Member,
   return *How.*Member;
 }
 
+template <Merging How>
 static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
   Expected<unsigned> Factor = knobValue(&Recipe::Merge, "merge2");
-  return Factor ? mergeBlocks(Kernel, *Factor, F.Grid).takeError()
+  return Factor ? mergeBlocks(Kernel, *Factor, F, How).takeError()
                 : Factor.takeError();
 }
 

@@ -1,8 +1,10 @@
 #include "Mergeable.h"
 #include "DeviceModule.h"
 #include "Effects.h"
-#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -29,6 +31,53 @@ static bool seesPlacement(const CallBase &Call) {
          (Call.isConvergent() && !isBlockCollective(Call));
 }
 
+/// Whether the threads of a block may get different results from equal inputs.
+static bool differsByThread(const Instruction &I) {
+  StringRef Name = operationOf(I);
+  if (Name.consume_front("llvm.nvvm.read.ptx.sreg."))
+    return !Name.contains("ctaid.") && !Name.starts_with("ntid.") &&
+           Name != "warpsize";
+  if (const auto *Load = dyn_cast<LoadInst>(&I)) {
+    const auto *Param =
+        dyn_cast<Argument>(getUnderlyingObject(Load->getPointerOperand()));
+    return !Param || !Param->hasByValAttr();
+  }
+  return I.mayReadOrWriteMemory() || isBlockCollective(I) ||
+         isa<AllocaInst, FreezeInst>(I);
+}
+
+/// A thread that skipped a barrier by returning would meet the next copy's. So
+/// no barrier may lie between a branch at which threads part and their reunion.
+static bool allMeetAtBarriers(Function &Kernel) {
+  if (none_of(instructions(Kernel), isBlockCollective))
+    return true;
+  PostDominatorTree After(Kernel);
+  SetVector<const Instruction *> Differing;
+  for (const Instruction &I : instructions(Kernel))
+    if (differsByThread(I))
+      Differing.insert(&I);
+  for (size_t Next = 0; Next < Differing.size(); ++Next) {
+    const Instruction *I = Differing[Next];
+    for (const User *U : I->users())
+      Differing.insert(cast<Instruction>(U));
+    if (!I->isTerminator() || I->getNumSuccessors() < 2)
+      continue;
+    df_iterator_default_set<const BasicBlock *> Seen;
+    if (const BasicBlock *Reunion =
+            After[I->getParent()]->getIDom()->getBlock()) {
+      Seen.insert(Reunion);
+      Differing.insert_range(make_pointer_range(Reunion->phis()));
+    }
+    for (const BasicBlock *Start : successors(I))
+      for (const BasicBlock *Apart : depth_first_ext(Start, Seen)) {
+        if (any_of(*Apart, isBlockCollective))
+          return false;
+        Differing.insert_range(make_pointer_range(*Apart));
+      }
+  }
+  return true;
+}
+
 bool isMergeable(Function &Kernel) {
   if (Kernel.hasOptNone() || Kernel.hasFnAttribute("nvvm.cluster_dim") ||
       Kernel.hasFnAttribute("nvvm.blocksareclusters") ||
@@ -36,20 +85,14 @@ bool isMergeable(Function &Kernel) {
         return Param.hasByValAttr() && !isOnlyRead(Param);
       }))
     return false;
-  PostDominatorTree After(Kernel);
-  CycleInfo Cycles;
-  Cycles.compute(Kernel);
-  return all_of(instructions(Kernel), [&](const Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    const auto *Local = dyn_cast<AllocaInst>(&I);
-    if (!staysInBlock(I) || (Call && seesPlacement(*Call)) ||
-        (Local && !Local->isStaticAlloca()))
-      return false;
-    // A thread that skipped a barrier by returning would meet the next copy's.
-    return !isBlockCollective(I) ||
-           (After.dominates(I.getParent(), &Kernel.getEntryBlock()) &&
-            !Cycles.getCycle(I.getParent()));
-  });
+  return all_of(instructions(Kernel),
+                [&](const Instruction &I) {
+                  const auto *Call = dyn_cast<CallBase>(&I);
+                  const auto *Local = dyn_cast<AllocaInst>(&I);
+                  return staysInBlock(I) && !(Call && seesPlacement(*Call)) &&
+                         (!Local || Local->isStaticAlloca());
+                }) &&
+         allMeetAtBarriers(Kernel);
 }
 
 bool isSolitary(Function &Kernel) {

@@ -5,6 +5,7 @@ jitspec_library(jitspec-transforms
     Distinct.cpp
     EdgeCases.cpp
     ExactMath.cpp
+    Hoist.cpp
     LoadAhead.cpp
     MemoryFacts.cpp
     MemoryGuard.cpp
@@ -14,4 +15,5 @@ jitspec_library(jitspec-transforms
     RepeatLoops.cpp
     ShiftDivisions.cpp
     WrapIntegers.cpp
+    Zigzag.cpp
   USES jitspec-manifest)

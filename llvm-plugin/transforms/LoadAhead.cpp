@@ -7,9 +7,9 @@
 #include "DeviceModule.h"
 #include "Effects.h"
 #include "Footprint.h"
+#include "Hoist.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -34,8 +34,6 @@ public:
 
 private:
   Obstacle above(BasicBlock *Block);
-  bool collectInputs(Value *V, Instruction *Place,
-                     SmallSetVector<Instruction *, 16> &Moved) const;
 
   DominatorTree Before;
   LoopInfo Loops;
@@ -80,22 +78,6 @@ Obstacle Mover::above(BasicBlock *Block) {
   return Found->second = Worst;
 }
 
-/// Collects, operands first, what must move for \p V to be known at \p Place.
-bool Mover::collectInputs(Value *V, Instruction *Place,
-                          SmallSetVector<Instruction *, 16> &Moved) const {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || Moved.contains(I) || Before.dominates(I, Place))
-    return true;
-  if (isa<PHINode>(I) || I->mayReadOrWriteMemory() ||
-      !isSafeToSpeculativelyExecute(I) ||
-      !all_of(I->operands(), [&](Value *Operand) {
-        return collectInputs(Operand, Place, Moved);
-      }))
-    return false;
-  Moved.insert(I);
-  return true;
-}
-
 static bool isNeverWritten(const LoadInst &Load) {
   return Load.hasMetadata(LLVMContext::MD_invariant_load) ||
          all_of(objectsOf(Load.getPointerOperand()), [](const Value *Object) {
@@ -114,13 +96,10 @@ bool Mover::move(LoadInst &Load) {
         Passable)
       break;
     BasicBlock *Top = Before[Block]->getIDom()->getBlock();
-    SmallSetVector<Instruction *, 16> Moved;
     if (Received[Top] == MostPerBlock ||
-        !collectInputs(Load.getPointerOperand(), Top->getTerminator(), Moved))
+        !hoist(Load, *Top->getTerminator(), Before,
+               [&](const Instruction &I) { return &I == &Load; }))
       break;
-    Moved.insert(&Load);
-    for (Instruction *I : Moved)
-      I->moveBefore(Top->getTerminator()->getIterator());
   }
   if (Load.getParent() == Start)
     return false;

@@ -12,6 +12,7 @@
 
 #include "Facts.h"
 #include "MemoryGuard.h"
+#include "llvm/IR/Function.h"
 
 namespace jitspec {
 

@@ -8,16 +8,18 @@
 //
 // Only the last block can be partial, so the copies lose their bounds checks.
 // The loads with which each copy begins can then be issued before any waits.
+// If the threads share nothing, a thread may instead stand for n neighbours in
+// one of those blocks. Its loads are then adjacent, and become one wide load.
 
 #include "MergeBlocks.h"
 #include "DeviceModule.h"
 #include "Errors.h"
+#include "Hoist.h"
 #include "Mergeable.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/PostDominators.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -56,8 +58,10 @@ struct Original {
   Intrinsic::ID BlockIndex;
   bool SharesMemory;
 
-  /// Continues at the end of the copy.
-  void emitCopy(IRBuilder<> &Builder, Value *Index) const {
+  /// Continues at the end of the copy. \p Thread is its threadIdx.x, if that is
+  /// not the real one.
+  void emitCopy(IRBuilder<> &Builder, Value *Index,
+                Value *Thread = nullptr) const {
     Function *Kernel = Builder.GetInsertBlock()->getParent();
     ValueToValueMapTy Map;
     SmallVector<BasicBlock *> Copies;
@@ -75,6 +79,9 @@ struct Original {
         const auto *Call = dyn_cast<IntrinsicInst>(&I);
         if (Call && Call->getIntrinsicID() == BlockIndex)
           I.replaceAllUsesWith(Index);
+        else if (Call && Thread &&
+                 Call->getIntrinsicID() == Intrinsic::nvvm_read_ptx_sreg_tid_x)
+          I.replaceAllUsesWith(Thread);
         else if (isa<ReturnInst>(I))
           BranchInst::Create(Done, I.getIterator());
         else
@@ -108,14 +115,18 @@ static size_t chooseAxis(ArrayRef<uint32_t> Sizes, uint32_t Factor) {
   return (Even != Sizes.end() ? Even : max_element(Sizes)) - Sizes.begin();
 }
 
-Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor, Extent Grid,
-                                 bool Rolled) {
+Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
+                                 const Facts &F, Merging How) {
+  const Extent Grid = F.Grid;
+  const bool Rolled = How == Merging::Rolled;
   assert(Factor >= 2);
   const std::array Sizes{Grid.X, Grid.Y, Grid.Z};
+  removeUnreachableBlocks(Kernel);
+  const bool Wide = How == Merging::Wide && Grid.X >= Factor && F.Block.X &&
+                    F.Block.X % Factor == 0 && isSolitary(Kernel);
   size_t Axis = chooseAxis(Sizes, Factor);
   if (Sizes[Axis] < Factor)
     return makeError("blocks can be merged only in a grid of known size");
-  removeUnreachableBlocks(Kernel);
   if (!isMergeable(Kernel))
     return makeError("the blocks of this kernel cannot be merged");
   markLeadingLoads(Kernel);
@@ -155,8 +166,22 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor, Extent Grid,
 
   Builder.SetInsertPoint(Whole);
   Value *First = Builder.CreateNUWMul(Index, Builder.getInt32(Factor));
+  Value *Thread = nullptr;
+  if (Wide && Axis == 0) {
+    Value *Real =
+        Builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {});
+    cast<CallInst>(Real)->addRangeRetAttr({APInt(32, 0), APInt(32, F.Block.X)});
+    Value *Share = Builder.getInt32(F.Block.X / Factor);
+    First = Builder.CreateNUWAdd(First, Builder.CreateUDiv(Real, Share));
+    Thread = Builder.CreateNUWMul(Builder.CreateURem(Real, Share),
+                                  Builder.getInt32(Factor));
+  }
   for (uint32_t I = 0; I < Factor && !Rolled; ++I)
-    Body.emitCopy(Builder, Builder.CreateNUWAdd(First, Builder.getInt32(I)));
+    if (Thread)
+      Body.emitCopy(Builder, First,
+                    Builder.CreateNUWAdd(Thread, Builder.getInt32(I)));
+    else
+      Body.emitCopy(Builder, Builder.CreateNUWAdd(First, Builder.getInt32(I)));
   Builder.CreateBr(Exit);
 
   Builder.SetInsertPoint(Rest);
@@ -174,25 +199,6 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor, Extent Grid,
   Rule.MergedBlocks.*std::array{&Extent::X, &Extent::Y, &Extent::Z}[Axis] =
       Factor;
   return Rule;
-}
-
-/// Collects, operands first, what must move for \p V to be known at \p Place.
-static bool collectInputs(Value *V, Instruction *Place,
-                          const DominatorTree &Before,
-                          SmallSetVector<Instruction *, 16> &Moved) {
-  auto *I = dyn_cast<Instruction>(V);
-  if (!I || Moved.contains(I) || Before.dominates(I, Place))
-    return true;
-  if (!I->hasMetadata(LeadingLoad) &&
-      (isa<PHINode>(I) || I->mayReadOrWriteMemory() ||
-       !isSafeToSpeculativelyExecute(I)))
-    return false;
-  if (!all_of(I->operands(), [&](Value *Operand) {
-        return collectInputs(Operand, Place, Before, Moved);
-      }))
-    return false;
-  Moved.insert(I);
-  return true;
 }
 
 bool overlapMergedLoads(Function &Kernel) {
@@ -216,10 +222,8 @@ bool overlapMergedLoads(Function &Kernel) {
     Instruction &Place = *find_if(*Top, [](const Instruction &I) {
       return I.mayWriteToMemory() || I.isTerminator();
     });
-    SmallSetVector<Instruction *, 16> Moved;
-    if (collectInputs(Load, &Place, Before, Moved))
-      for (Instruction *I : Moved)
-        I->moveBefore(Place.getIterator());
+    hoist(*Load, Place, Before,
+          [](const Instruction &I) { return I.hasMetadata(LeadingLoad); });
   }
   return !Loads.empty();
 }

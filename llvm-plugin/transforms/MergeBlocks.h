@@ -3,6 +3,7 @@
 #ifndef JITSPEC_PLUGIN_MERGEBLOCKS_H
 #define JITSPEC_PLUGIN_MERGEBLOCKS_H
 
+#include "Facts.h"
 #include "LaunchRule.h"
 
 namespace llvm {
@@ -11,11 +12,16 @@ class Function;
 
 namespace jitspec {
 
-/// Has each block do the work of \p Factor along one axis of \p Grid, which
-/// must have been applied as a fact. Returns how to launch the result.
-/// \p Rolled keeps the code small, for the slow branch of a guard.
+enum class Merging : uint8_t {
+  Plain,
+  Rolled, ///< Keeps the code small, for the slow branch of a guard.
+  Wide,   ///< Gives a thread neighbouring work, if the kernel allows that.
+};
+
+/// Has each block do the work of \p Factor along one axis of the grid. \p F
+/// must have been applied. Returns how to launch the result.
 llvm::Expected<LaunchRule> mergeBlocks(llvm::Function &Kernel, uint32_t Factor,
-                                       Extent Grid, bool Rolled = false);
+                                       const Facts &F, Merging How);
 
 /// Once the merged kernel is simplified, starts the first loads of all its
 /// blocks together.

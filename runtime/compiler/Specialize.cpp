@@ -24,6 +24,7 @@
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
 #include "WrapIntegers.h"
+#include "Zigzag.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InlineAsm.h"
@@ -123,10 +124,11 @@ static void prepare(DeviceTarget &Target, const Recipe &How,
 }
 
 static Error merge(DeviceTarget &Target, Function &Entry, Function *Slow,
-                   unsigned Factor, Extent Grid, LaunchRule &Rule) {
-  Expected<LaunchRule> Merged = mergeBlocks(Entry, Factor, Grid);
+                   const Recipe &How, const Facts &F, LaunchRule &Rule) {
+  Expected<LaunchRule> Merged = mergeBlocks(
+      Entry, How.Merge, F, How.Wide ? Merging::Wide : Merging::Plain);
   if (Merged && Slow)
-    Merged = mergeBlocks(*Slow, Factor, Grid, /*Rolled=*/true);
+    Merged = mergeBlocks(*Slow, How.Merge, F, Merging::Rolled);
   if (!Merged)
     return Merged.takeError();
   Rule.MergedBlocks = Merged->MergedBlocks;
@@ -181,14 +183,15 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   if (How.Shifts)
     shiftDivisions(Entry);
   if (Merges())
-    if (Error E =
-            merge(Target, Entry, Memory.slowCode(), How.Merge, F.Grid, Rule))
+    if (Error E = merge(Target, Entry, Memory.slowCode(), How, F, Rule))
       return E;
   if (How.Ahead)
     loadAhead(Entry);
   if (How.Reciprocals)
     useReciprocals(Entry);
   Memory.guard();
+  if (How.Zigzag && Kernel.Mergeable && !Request.addsCode())
+    zigzagBlocks(M);
   Rule.GrowsStack = growsStack(M);
   return Rule;
 }

@@ -5,6 +5,7 @@
 #include "Overlap.h"
 #include "Registers.h"
 #include "ResourceReport.h"
+#include "Streaming.h"
 
 using namespace llvm;
 
@@ -55,6 +56,7 @@ Error runStages(const BitcodeImage &Image, const CompileRequest &Request,
   Result.Rule = Code->Rule;
   Result.Rule.Overlaps = How.Overlap && mayOverlap(Image, Request) &&
                          awaitPredecessor(Result.PTX, Request.GPU);
+  markStreaming(Result.PTX, How.Stream);
   if (Last == Stage::IR || (Last == Stage::PTX && !How.Tighten && !How.Spill))
     return Error::success();
 

@@ -91,6 +91,18 @@ static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
     if (isWorthMerging(Kernel, F, Factor))
       R.Merge = Factor;
   }};
+  Moves.emplace_back([&](Recipe &R) {
+    if (Kernel.Solitary && isWorthMerging(Kernel, F, 4)) {
+      R.Wide = 1;
+      R.Merge = std::max<uint8_t>(R.Merge, 4);
+    }
+  });
+  // The order matters only to blocks that do not all run at once.
+  if (F.Grid.product() * F.Block.product() > Multiprocessors * 2048UL) {
+    Moves.emplace_back([](Recipe &R) { R.Zigzag = 1; });
+    for (uint8_t Which : {1, 2})
+      Moves.emplace_back([=](Recipe &R) { R.Stream |= Which; });
+  }
   auto Own = static_cast<unsigned>(divideCeil(F.Block.product(), 32));
   Moves.emplace_back([&, Multiprocessors](Recipe &R) {
     R.Warps = R.Warps ? R.Warps : fittingWarps(F, Multiprocessors);

@@ -58,6 +58,13 @@ CUresult cuStreamWaitValue32(CUstream Handle, CUdeviceptr, cuuint32_t,
   return CUDA_SUCCESS;
 }
 
+// The function takes none of the GPU's time.
+CUresult cuLaunchHostFunc(CUstream Handle, CUhostFn Function, void *Data) {
+  ON_STREAM(Handle);
+  Function(Data);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuStreamIsCapturing(CUstream Handle, CUstreamCaptureStatus *Status) {
   ON_STREAM(Handle);
   *Status = !S->Capturing               ? CU_STREAM_CAPTURE_STATUS_NONE

@@ -47,7 +47,7 @@ foreach(Build IN ITEMS stock native older)
   foreach(Name IN ITEMS
       aliasing barrier-exchange big-shared-memory changing-arguments
       constant-rewrite contexts cooperative device-globals device-library
-      footprints fork-and-reset function-pointers gated-stream graph-edit graphs
+      exact-division footprints fork-and-reset function-pointers gated-stream graph-edit graphs
       green-context knobs launch-attributes launch-errors memory-facts one-launch
       resources spinning-partner thrust unseen-calls)
     gpu_program(${Name})
@@ -119,6 +119,8 @@ foreach(Build IN ITEMS stock native older)
     set(Examples "${PROJECT_SOURCE_DIR}/utils/examples")
     gpu_program(endurance)
     gpu_program_with_either_cudart(graph-gain)
+    gpu_program(overlap)
+    gpu_program(replay)
     gpu_program(self-race)
     gpu_program(verify)
     gpu_program(line-info FLAGS -gline-tables-only)

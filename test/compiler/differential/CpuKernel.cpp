@@ -2,6 +2,8 @@
 #include "llvm/ExecutionEngine/ExecutionEngine.h"
 #include "llvm/ExecutionEngine/MCJIT.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/TargetSelect.h"
@@ -21,6 +23,7 @@ struct Fiber {
 
 struct Machine {
   Extent Thread, Block, BlockIndex, Grid;
+  uint64_t GridId = 0;
   ucontext_t Scheduler{};
   Fiber *Running = nullptr;
   function_ref<void()> Body;
@@ -68,6 +71,16 @@ CpuModule::CpuModule(std::unique_ptr<Module> M,
   sys::DynamicLibrary::AddSymbol("cpu.d2i.rz",
                                  reinterpret_cast<void *>(toInt<double>));
 
+  // The only assembly is that which reads the number of the launch.
+  Type *Long = Type::getInt64Ty(M->getContext());
+  FunctionCallee GridId = M->getOrInsertFunction("cpu.gridid", Long);
+  sys::DynamicLibrary::AddSymbol(
+      "cpu.gridid", reinterpret_cast<void *>(+[] { return Now.GridId; }));
+  for (Function &F : *M)
+    for (Instruction &I : instructions(F))
+      if (auto *Call = dyn_cast<CallInst>(&I); Call && Call->isInlineAsm())
+        Call->setCalledFunction(GridId);
+
   M->setTargetTriple(Triple(sys::getProcessTriple()));
   M->setDataLayout("");
   for (Function &F : *M) {
@@ -82,8 +95,7 @@ CpuModule::CpuModule(std::unique_ptr<Module> M,
     if (void *Address = Memory.lookup(V.getName());
         Address && !V.hasLocalLinkage())
       V.replaceAllUsesWith(ConstantExpr::getIntToPtr(
-          ConstantInt::get(Type::getInt64Ty(M->getContext()),
-                           reinterpret_cast<uintptr_t>(Address)),
+          ConstantInt::get(Long, reinterpret_cast<uintptr_t>(Address)),
           V.getType()));
   if (GlobalVariable *Used = M->getNamedGlobal("llvm.compiler.used"))
     Used->eraseFromParent();
@@ -122,6 +134,9 @@ static void runBlock(MutableArrayRef<Fiber> Fibers) {
 }
 
 void runGrid(Extent Grid, Extent Block, function_ref<void()> Thread) {
+  // Launches come in pairs, and the second of each is to be odd and even in turn.
+  static uint64_t Launches;
+  Now.GridId = Launches++ / 2;
   Now.Grid = Grid;
   Now.Block = Block;
   Now.Body = Thread;

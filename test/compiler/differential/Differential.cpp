@@ -140,9 +140,10 @@ static Launch vary(Launch L, const KernelInfo &Kernel, const Facts &F) {
   return L;
 }
 
-static std::string run(void *Kernel, const Launch &L, Extent Grid) {
+static std::string run(void *Kernel, const Launch &L,
+                       const LaunchRule &Rule = {}) {
   auto Before = std::make_unique<Memory>(Device);
-  runGrid(Grid, L.Block, [&] {
+  runGrid(Rule.grid(L.Grid), Rule.block(L.Block), [&] {
     reinterpret_cast<void (*)(KERNEL_PARAMETERS)>(Kernel)(
         L.Out, L.In, L.Maybe, L.N, L.A, L.B, L.Flag, L.X, L.P);
   });
@@ -159,7 +160,7 @@ static bool keepsToBounds(void *Code, const KernelInfo &Kernel, Launch L) {
     return Value;
   };
   auto Spans = Ranges(Kernel, {}, Read, L.Block, L.Grid).spans(Read);
-  std::string After = run(Code, L, L.Grid);
+  std::string After = run(Code, L);
   return all_of(enumerate(After), [&](auto Byte) {
     const char *At = reinterpret_cast<char *>(&Device) + Byte.index();
     auto Address = reinterpret_cast<uint64_t>(At);
@@ -210,7 +211,9 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   for (const Knob &K : knobs())
     Tally["knob " + K.Word.str()] += *Request.Recipe.*K.Member != 0;
   Tally["distinct"] += Distinct;
-  Tally["merged"] += Compiled.Rule.changesLaunch();
+  Tally["merged"] += Compiled.Rule.MergedBlocks.product() > 1;
+  Tally["merged with a barrier in a loop"] +=
+      Request.Recipe->Merge && StringRef(Kernel.Name).ends_with("Rounds");
   Tally["constants"] += !Request.Assumed.Constants.empty();
   Tally["guarded constants"] +=
       any_of(Request.Assumed.Memory,
@@ -231,8 +234,8 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
       parse(Compiled.IR, Context),
       {{"__jitspec_addresses", static_cast<void *>(Addresses.data())}});
   for (int Try = 0; Try < 4; ++Try, L = vary(L, Kernel, Request.Assumed))
-    if (run(Generic.function(Kernel.Name), L, L.Grid) !=
-        run(Variant.function(Kernel.Name), L, Compiled.Rule.grid(L.Grid))) {
+    if (run(Generic.function(Kernel.Name), L) !=
+        run(Variant.function(Kernel.Name), L, Compiled.Rule)) {
       errs() << "memory differs for " << toJsonText(Request) << '\n';
       return false;
     }

@@ -7,6 +7,7 @@
 #ifndef JITSPEC_NVCC_EXECUTIONSPACES_H
 #define JITSPEC_NVCC_EXECUTIONSPACES_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include <vector>
 

@@ -62,7 +62,7 @@ RARE_LEAVES = """Table[1] Table[V%TableSize] P.Sizes[2] State[Id] byValue(P,V)
 REALS = """F G X X 0.3f 1.0f (float)N (float)I (float)P.Scale real(In[Id*Slots])
     real(In[Id*Slots+1]>>9) real(Table[2])""".split()
 ARITHMETIC = """A*B A*B+F G-A*B A*B+X*G times(A,X)+B A/B A+B -A
-    (float)(P.Scale*A+B) A<B?A:X""".split()
+    (float)(P.Scale*A+B) A<B?A:X (float)(A/P.Scale+B/P.Scale) (float)(A/0.7)""".split()
 FUNCTIONS = """sinf(A) expf(A) logf(A) powf(A,B) sqrtf(A) B/sqrtf(A) 1/(1/A) rsqrtf(A)
     fminf(A,B) fabsf(A) ceilf(A) tanhf(A) erff(A) fmodf(A,B) __fdividef(A,B)
     __cosf(A) fmaf(A,B,X) (float)pow((double)A,P.Scale) (float)exp(P.Scale)*A
@@ -142,7 +142,9 @@ class Kernel:
     def text(self, name):
         lines = [self.statement(2) for _ in range(4)]
         shape = self.rng.randrange(4)
-        if shape == 0:
+        if name.endswith("Rounds"):
+            lines.append(f"for (int I = 0; I < (N & 3); ++I) {{ {self.exchange()} }}")
+        elif shape == 0:
             lines.insert(self.rng.randrange(4), self.exchange())
         elif shape == 1:
             lines.insert(0, "if ((int)Id >= N) return;")
@@ -155,7 +157,10 @@ class Kernel:
 
 if __name__ == "__main__":
     generator = random.Random(int(sys.argv[1]))
-    names = [f"kernel{index}" for index in range(int(sys.argv[2]))]
+    names = [
+        f"kernel{index}{'Rounds' if index % 6 == 5 else ''}"
+        for index in range(int(sys.argv[2]))
+    ]
     output = sys.argv[3:]
     parts = [PRELUDE, *(Kernel(generator, bool(output)).text(name) for name in names)]
     if output:
