@@ -98,11 +98,16 @@ static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
     }
   });
   // The order matters only to blocks that do not all run at once.
-  if (F.Grid.product() * F.Block.product() > Multiprocessors * 2048UL) {
+  uint64_t Waves = F.Grid.product() * F.Block.product() /
+                   (std::max(Multiprocessors, 1U) * 2048UL);
+  if (Waves)
     Moves.emplace_back([](Recipe &R) { R.Zigzag = 1; });
+  // Smaller arrays stay in the cache, and a race would not see the next kernel
+  // miss them.
+  constexpr uint64_t FillsCache = 16;
+  if (Waves >= FillsCache)
     for (uint8_t Which : {1, 2})
       Moves.emplace_back([=](Recipe &R) { R.Stream |= Which; });
-  }
   auto Own = static_cast<unsigned>(divideCeil(F.Block.product(), 32));
   Moves.emplace_back([&, Multiprocessors](Recipe &R) {
     R.Warps = R.Warps ? R.Warps : fittingWarps(F, Multiprocessors);
@@ -152,6 +157,8 @@ static std::vector<Recipe> neighbours(const KernelInfo &Kernel, const Shape &S,
                                       const Outlook &View) {
   const Facts &F = S.Assumed;
   const Trial &Best = fastestVariant(S);
+  if (Best.Recipe->Overlap)
+    return {};
   std::vector<Move> Moves = launchMoves(Kernel, F, View.Multiprocessors);
   append_range(Moves, codeMoves(Kernel));
   append_range(Moves, registerMoves(Best, F, View.Multiprocessors));

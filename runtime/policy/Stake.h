@@ -46,7 +46,10 @@ public:
   void noteBacklog(uint64_t Backlog) {
     constexpr uint64_t Deep = 16;
     Backlogged += ((Backlog >= Deep) - Backlogged) / 4;
-    Queued |= MayOverlap && Launched >= EnoughLaunches && Backlogged > 0.5;
+    Queued |=
+        MayOverlap &&
+        Launched >= (Books.isLimited() ? EnoughLaunches : FewestLaunches) &&
+        Backlogged > 0.5;
   }
   /// Whether many launches follow other work directly, and could overlap it.
   bool isQueued() const { return Queued; }
@@ -61,8 +64,9 @@ public:
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:
-  /// For a race of sequences, as many again are needed.
-  static constexpr double EnoughLaunches = 512;
+  /// For a race of sequences, as many again are needed. Without a budget it may
+  /// take several runs.
+  static constexpr double EnoughLaunches = 512, FewestLaunches = 48;
 
   const double EarlierWork, EarlierTotal;
   double Launched = 0, Backlogged = 0;

@@ -2,7 +2,7 @@ jitspec_library(jitspec-ptx
   SOURCES
     JoinPtx.cpp
     Overlap.cpp
-    Streaming.cpp
     PtxText.cpp
     Registers.cpp
+    Streaming.cpp
   USES jitspec-format)

@@ -47,6 +47,23 @@ template <class Real> static int toInt(Real X) { return static_cast<int>(X); }
 
 static void barrier() { swapcontext(&Now.Running->Context, &Now.Scheduler); }
 
+static uint32_t threadNumber() {
+  return Now.Thread.Y * Now.Block.X + Now.Thread.X;
+}
+
+/// Guards vote by whole warps only where every thread of the block does.
+static uint32_t voteAll(uint32_t Mask, uint32_t Vote) {
+  if (Mask == 1)
+    return Vote & 1;
+  static std::array<bool, 1024> Votes;
+  Votes[threadNumber()] = Vote & 1;
+  barrier();
+  bool All =
+      !is_contained(ArrayRef(Votes).slice(threadNumber() & ~31U, 32), false);
+  barrier();
+  return All;
+}
+
 CpuModule::CpuModule(std::unique_ptr<Module> M,
                      const StringMap<void *> &Memory) {
   InitializeNativeTarget();
@@ -58,14 +75,16 @@ CpuModule::CpuModule(std::unique_ptr<Module> M,
   sys::DynamicLibrary::AddSymbol("cpu.barrier.cta.sync.aligned.all",
                                  reinterpret_cast<void *>(barrier));
 
-  // Each thread is a warp of its own.
+  // Where warps may not be full, each thread is a warp of its own.
   auto Define = [](StringRef Name, uint32_t (*Call)(uint32_t, uint32_t)) {
     sys::DynamicLibrary::AddSymbol(Name, reinterpret_cast<void *>(Call));
   };
   Define("cpu.activemask", [](uint32_t, uint32_t) { return 1U; });
   Define("cpu.read.ptx.sreg.lanemask.lt",
          [](uint32_t, uint32_t) { return 0U; });
-  Define("cpu.vote.all.sync", [](uint32_t, uint32_t Vote) { return Vote & 1; });
+  Define("cpu.vote.all.sync", voteAll);
+  Define("cpu.read.ptx.sreg.laneid",
+         [](uint32_t, uint32_t) { return threadNumber() % 32; });
   sys::DynamicLibrary::AddSymbol("cpu.f2i.rz",
                                  reinterpret_cast<void *>(toInt<float>));
   sys::DynamicLibrary::AddSymbol("cpu.d2i.rz",
@@ -107,6 +126,8 @@ CpuModule::~CpuModule() = default;
 
 void *CpuModule::function(const std::string &Name) const {
   Engine->finalizeObject();
+  if (Engine->hasError())
+    reportFatalUsageError(Twine(Engine->getErrorMessage()));
   return Engine->getPointerToFunction(Engine->FindFunctionNamed(Name));
 }
 

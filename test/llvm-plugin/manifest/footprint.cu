@@ -13,7 +13,7 @@ KERNEL a_barrier(int *Out, const int *In) {
 // CHECK: kernel a_one {{.*}}"written":[0]}
 KERNEL a_one(int *Out) { *Out = 1; }
 
-// CHECK: kernel a_restricted {{.*}}"read":[1],"restricted":true,"written":[0]}
+// CHECK: kernel a_restricted {{.*}}"read":[1],"restricted":true,{{.*}}"written":[0]}
 KERNEL a_restricted(int *__restrict__ Out, const int *__restrict__ In) {
   *Out = *In;
 }

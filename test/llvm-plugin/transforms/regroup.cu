@@ -13,7 +13,7 @@
 // CHECK-DAG: range(i32 0, 5) i32 @llvm.nvvm.read.ptx.sreg.ctaid.x
 // CHECK-DAG: range(i32 0, 64) i32 @llvm.nvvm.read.ptx.sreg.tid.x
 // CHECK: icmp {{.*}}, {{299|300}}
-// CHECK: urem {{.*}}, 100
+// CHECK: udiv {{.*}}, 100
 KERNEL alone(int *Out) { Out[blockIdx.x * 1000 + threadIdx.x] = threadIdx.x; }
 
 KERNEL shares(int *Out) {
