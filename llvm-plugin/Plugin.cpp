@@ -11,12 +11,14 @@
 #include "ExactMath.h"
 #include "FileIO.h"
 #include "Flatten.h"
+#include "Flushing.h"
 #include "GpuConversions.h"
 #include "Isolate.h"
 #include "KernelAttributes.h"
 #include "Libdevice.h"
 #include "LinkMarker.h"
 #include "LoadAhead.h"
+#include "LocalCallees.h"
 #include "LocalStubs.h"
 #include "Managed.h"
 #include "MemoryFacts.h"
@@ -65,8 +67,10 @@ static Error capture(Module &M) {
   emitRemarks(M, Relocatable);
   if (Error E = writeOutputFile(CapturePath, writeBitcode(M)))
     return E;
-  if (!Relocatable)
+  if (!Relocatable) {
+    localizeCallees(M);
     return Error::success();
+  }
   M.setModuleInlineAsm("");
   return keepOnly(M, {});
 }

@@ -6,6 +6,7 @@ jitspec_library(jitspec-embed
     KernelAttributes.cpp
     Libdevice.cpp
     LinkMarker.cpp
+    LocalCallees.cpp
     LocalStubs.cpp
     Managed.cpp
     PureVirtual.cpp

@@ -45,26 +45,26 @@ static bool flushesOperands(const Value &V) {
          isFlushingCall(V);
 }
 
-static bool needsFlush(const Use &Operand, const MaybeConstant &Known) {
-  const auto &By = *cast<Instruction>(Operand.getUser());
-  if (!Operand->getType()->isFloatTy() || isFlush(Operand) || isFlush(&By))
-    return false;
-  if (!flushesOperands(By))
-    return flushesResult(*Operand);
+/// The back end may do these on the sign bit, which flushes nothing.
+static bool changesOnlySign(const Value &V) {
+  return isa<UnaryOperator>(V) || operationOf(V).starts_with("llvm.fabs.");
+}
+
+/// Whether LLVM would fold the user of \p Operand without flushing it.
+static bool isFoldedUnflushed(const Use &Operand) {
+  const User &By = *Operand.getUser();
   const auto *Literal = dyn_cast<ConstantFP>(Operand);
-  return (isa<FPExtInst>(By) || isFlushingCall(By)) && Known(&By) &&
+  return (isa<FPExtInst>(By) || isFlushingCall(By)) &&
          !operationOf(By).contains(".approx") &&
          (!Literal || Literal->getValue().isDenormal());
 }
 
-void markFlushes(Function &F) {
-  if (!flushesDenormals(F) || F.isDeclaration())
-    return;
-  MaybeConstant Known(F, /*WithFacts=*/true);
+static void mark(Function &F, function_ref<bool(const Use &)> NeedsFlush) {
   MapVector<Value *, SmallVector<Use *, 2>> Uses;
   for (Instruction &I : instructions(F))
     for (Use &Operand : I.operands())
-      if (needsFlush(Operand, Known))
+      if (Operand->getType()->isFloatTy() && !isFlush(Operand) &&
+          !isFlush(&I) && NeedsFlush(Operand))
         Uses[Operand].push_back(&Operand);
 
   for (auto &[V, Operands] : Uses) {
@@ -81,9 +81,22 @@ void markFlushes(Function &F) {
   }
 }
 
-/// The back end may do these on the sign bit, which flushes nothing.
-static bool changesOnlySign(const Value &V) {
-  return isa<UnaryOperator>(V) || operationOf(V).starts_with("llvm.fabs.");
+void markFlushes(Function &F) {
+  if (!flushesDenormals(F) || F.isDeclaration())
+    return;
+  MaybeConstant Known(F, /*WithFacts=*/true);
+  mark(F, [&](const Use &Operand) {
+    return flushesOperands(*Operand.getUser())
+               ? Known(Operand.getUser()) && isFoldedUnflushed(Operand)
+               : flushesResult(*Operand);
+  });
+}
+
+void markAllFlushes(Function &F) {
+  if (flushesDenormals(F))
+    mark(F, [](const Use &Operand) {
+      return isFoldedUnflushed(Operand) && !changesOnlySign(*Operand.getUser());
+    });
 }
 
 void dropNeedlessFlushes(Function &F) {

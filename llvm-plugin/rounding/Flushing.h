@@ -13,6 +13,9 @@ class Function;
 namespace jitspec {
 
 void markFlushes(llvm::Function &F);
+/// Facts also make constants of data, as of a load that is multiplied by 0. So
+/// code that is to meet them has every operand that could be folded flushed.
+void markAllFlushes(llvm::Function &F);
 void dropNeedlessFlushes(llvm::Function &F);
 
 } // namespace jitspec

@@ -13,6 +13,7 @@
 #include "EdgeCases.h"
 #include "Errors.h"
 #include "ExactMath.h"
+#include "Flushing.h"
 #include "LoadAhead.h"
 #include "MemoryFacts.h"
 #include "MergeBlocks.h"
@@ -119,6 +120,8 @@ static void prepare(DeviceTarget &Target, const Recipe &How,
                     .OnlySimplify = !How.Late && !Shields});
   if (Shields)
     shieldApproximations(M);
+  if (roundsOnce(M))
+    for_each(M, markAllFlushes);
   wrapIntegers(M);
   defineEdgeCases(M);
 }

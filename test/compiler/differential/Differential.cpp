@@ -211,7 +211,7 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   for (const Knob &K : knobs())
     Tally["knob " + K.Word.str()] += *Request.Recipe.*K.Member != 0;
   Tally["distinct"] += Distinct;
-  Tally["merged"] += Compiled.Rule.MergedBlocks.product() > 1;
+  Tally["merged"] += Compiled.Rule.MergedBlocks != Extent();
   Tally["merged with a barrier in a loop"] +=
       Request.Recipe->Merge && StringRef(Kernel.Name).ends_with("Rounds");
   Tally["constants"] += !Request.Assumed.Constants.empty();
