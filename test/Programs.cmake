@@ -75,6 +75,9 @@ function(cuda_link File Compiler Arch)
   elseif(NOT "-lcudart_static" IN_LIST Arg_FLAGS)
     list(APPEND Arg_FLAGS -lcudart)
   endif()
+  if(Compiler STREQUAL "stock")
+    list(APPEND Arg_FLAGS -lrt -lpthread -ldl) # For glibc before 2.34.
+  endif()
   set(Output "${CMAKE_CURRENT_BINARY_DIR}/programs/${File}")
   add_custom_command(OUTPUT "${Output}"
     COMMAND ${Command} ${Arg_INPUTS} "-L${JITSPEC_CUDA_ROOT}/lib64" ${Arg_FLAGS}

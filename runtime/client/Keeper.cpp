@@ -58,7 +58,8 @@ BARE bool keepOnlyOurDescriptors(const KeptProcess &S) {
     return false;
   syscall(SYS_close, 2);
   syscall(SYS_openat, AT_FDCWD, "/dev/null", O_WRONLY);
-  if (syscall(SYS_close_range, 3, ~0U, 0) == 0)
+  constexpr long CloseRange = 436; // The headers of Linux before 5.9 lack it.
+  if (syscall(CloseRange, 3, ~0U, 0) == 0)
     return true;
   rlimit Limit{1024, 1024};
   syscall(SYS_prlimit64, 0, RLIMIT_NOFILE, nullptr, &Limit);

@@ -2,6 +2,7 @@
 #include "FileIO.h"
 #include "Json.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Threading.h"
 #include <nvtx3/nvToolsExt.h>
 #include <unistd.h>
 
@@ -21,8 +22,8 @@ static nvtxRangeId_t startRange(const Twine &Text) {
 
 Trace::Span::Span(Trace &Owner, StringRef Action, StringRef Subject)
     : Owner(Owner), Action(Action), Subject(Subject),
-      Range(startRange("jitspec " + Action + " " + Subject)), Thread(gettid()),
-      Start(std::chrono::steady_clock::now()) {}
+      Range(startRange("jitspec " + Action + " " + Subject)),
+      Thread(get_threadid()), Start(std::chrono::steady_clock::now()) {}
 
 Trace::Span::~Span() {
   nvtxRangeEnd(Range);

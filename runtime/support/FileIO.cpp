@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Threading.h"
 #include <chrono>
 #include <fcntl.h>
 #include <sys/random.h>
@@ -154,7 +155,7 @@ std::string randomToken() {
   uint64_t Value;
   if (getrandom(&Value, sizeof(Value), GRND_NONBLOCK) != sizeof(Value))
     Value = std::chrono::system_clock::now().time_since_epoch().count() ^
-            uint64_t(gettid()) << 40;
+            uint64_t(get_threadid()) << 40;
   return utohexstr(Value, /*LowerCase=*/true, /*Width=*/16);
 }
 

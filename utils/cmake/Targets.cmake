@@ -23,6 +23,8 @@ include_directories(SYSTEM ${LLVM_INCLUDE_DIRS})
 add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
   -fno-exceptions -ffunction-sections -fdata-sections)
 add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+# Before glibc 2.34, threads are in a library of their own.
+add_link_options(-pthread)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_link_options(-fuse-ld=lld)
 endif()

@@ -100,6 +100,8 @@ Error HostLink::addRuntime(const Toolkit &Kit) {
   if (Cudart == "static")
     append_values(Before, "--undefined=__cudaRegisterFatBinaryEnd",
                   libraryFolder(Kit) + "/libcudart_static.a");
+  // nvcc adds these, which are apart from the C library before glibc 2.34.
+  append_values(After, "-lrt", "-lpthread", "-ldl");
   append_values(After, "--pop-state", "-rpath", Install.libraryDir(), "-rpath",
                 libraryFolder(Kit));
   return Error::success();
@@ -132,7 +134,11 @@ void HostLink::addHooks() {
 /// This program also goes by the names of linkers, and must not run itself.
 Expected<std::string> HostLink::findLinker(StringRef Linker) const {
   auto IsUs = [&](const Twine &Path) {
-    return sys::fs::equivalent(Path, Install.program());
+    // A wheel has copies in the linker folder, and another install has its own.
+    SmallString<128> Folder;
+    return sys::fs::equivalent(Path, Install.program()) ||
+           (!sys::fs::real_path(sys::path::parent_path(Path.str()), Folder) &&
+            Folder.ends_with("/lib/jitspec/ld"));
   };
   if (sys::path::has_parent_path(Linker) && !IsUs(Linker))
     return Linker.str();
