@@ -21,6 +21,9 @@ include(utils/cmake/Targets.cmake)
 include(utils/cmake/Layers.cmake)
 
 jitspec_add_layers()
+if(JITSPEC_CONDA_ROOT)
+  include(utils/cmake/Conda.cmake)
+endif()
 include(utils/cmake/Install.cmake)
 
 if(JITSPEC_INCLUDE_TESTS)

@@ -53,6 +53,7 @@ endforeach()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(Unit/lit.site.cfg.py.in Unit/lit.site.cfg.py @ONLY)
 
+file(GLOB PythonLit "${LLVM_TOOLS_BINARY_DIR}/../lib/python3*/site-packages/lit")
 find_path(JITSPEC_LIT_PACKAGE TestRunner.py
-  HINTS "${LLVM_TOOLS_BINARY_DIR}/../utils/lit/lit"
+  HINTS "${LLVM_TOOLS_BINARY_DIR}/../utils/lit/lit" ${PythonLit}
   DOC "The folder of lit's Python package" REQUIRED)

@@ -26,6 +26,7 @@ path = os.pathsep.join(
     [
         f"{config.build_root}/bin",
         config.llvm_tools,
+        f"{config.llvm_tools}/../libexec/llvm",  # conda-forge's FileCheck.
         f"{config.cuda_root}/bin",
         f"{config.build_root}/venv/bin",
         config.environment["PATH"],
@@ -87,3 +88,5 @@ if glob.glob(f"{config.build_root}/venv/lib/*/site-packages/matplotlib"):
     config.available_features.add("matplotlib")
 if os.geteuid() != 0:
     config.available_features.add("non-root")
+if os.path.isdir(f"{config.llvm_tools}/../conda-meta"):
+    config.available_features.add("conda")

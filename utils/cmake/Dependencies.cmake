@@ -1,6 +1,17 @@
 # Finds LLVM and the CUDA toolkit. utils/setup installs both where missing.
 
+# conda's compiler has a C library of its own, which the system's libraries do
+# not fit. So they all come from its environment.
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH CompilerFolder)
+cmake_path(GET CompilerFolder PARENT_PATH CompilerPrefix)
+if(IS_DIRECTORY "${CompilerPrefix}/conda-meta")
+  set(JITSPEC_CONDA_ROOT "${CompilerPrefix}" CACHE INTERNAL
+    "The conda environment that the tools come from")
+  list(PREPEND CMAKE_PREFIX_PATH "${JITSPEC_CONDA_ROOT}")
+endif()
+
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 set(JITSPEC_STOCK_CLANG "${LLVM_TOOLS_BINARY_DIR}/clang++" CACHE INTERNAL
   "What the tests and benchmarks compare with")

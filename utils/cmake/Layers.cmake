@@ -63,8 +63,9 @@ function(jitspec_check_links Folder Allowed)
   foreach(Target IN LISTS Targets)
     get_target_property(Private ${Target} LINK_LIBRARIES)
     get_target_property(Public ${Target} INTERFACE_LINK_LIBRARIES)
-    # Also finds the names inside generator expressions.
-    string(REGEX MATCHALL "[A-Za-z0-9_-]+" Libraries "${Private};${Public}")
+    # Also finds the names inside generator expressions, but not inside paths.
+    string(REGEX REPLACE "/[^;]*" "" Libraries "${Private};${Public}")
+    string(REGEX MATCHALL "[A-Za-z0-9_-]+" Libraries "${Libraries}")
     foreach(Library IN LISTS Libraries)
       jitspec_layer_of(${Library} Layer)
       if(Layer AND NOT Layer IN_LIST Allowed)
