@@ -34,7 +34,24 @@ std::string ownFile() {
 }
 
 std::string installPrefix() {
-  return sys::path::parent_path(sys::path::parent_path(ownFile())).str();
+  std::string File = ownFile();
+  StringRef Folder = sys::path::parent_path(File);
+  // A wheel has no symbolic links, but copies of programs in the last two.
+  for (StringRef Deeper :
+       {"/libexec/jitspec", "/lib/jitspec/bin", "/lib/jitspec/ld"})
+    if (Folder.consume_back(Deeper))
+      return Folder.str();
+  return sys::path::parent_path(Folder).str();
+}
+
+static std::string packagedLLVM() {
+  return installPrefix() + "/lib/jitspec/llvm/bin";
+}
+
+bool isSelfContained() { return sys::fs::is_directory(packagedLLVM()); }
+
+std::string llvmToolFolder() {
+  return isSelfContained() ? packagedLLVM() : JITSPEC_LLVM_BIN_DIR;
 }
 
 } // namespace jitspec

@@ -11,9 +11,15 @@ namespace jitspec {
 /// The program or library that holds this code, with symbolic links resolved.
 std::string ownFile();
 
-/// The folder that holds bin/, lib/ and libexec/, as seen from a file in one of
-/// the first two.
+/// The folder that holds bin/, lib/ and libexec/.
 std::string installPrefix();
+
+/// Whether this install has its own clang, and so may be far from the machine
+/// that built it.
+bool isSelfContained();
+
+/// Where clang is: in the install, or else where it was for jitspec's build.
+std::string llvmToolFolder();
 
 } // namespace jitspec
 

@@ -27,6 +27,8 @@ foreach(Library IN ITEMS jitspec-cache jitspec-client jitspec-editions jitspec-g
   list(TRANSFORM Sources PREPEND "${Folder}/")
   target_sources(jitspec-runtime-tsan PRIVATE ${Sources})
 endforeach()
+set_property(SOURCE "${PROJECT_SOURCE_DIR}/runtime/support/InstallPrefix.cpp"
+  PROPERTY COMPILE_DEFINITIONS JITSPEC_LLVM_BIN_DIR="${LLVM_TOOLS_BINARY_DIR}")
 target_compile_options(jitspec-runtime-tsan PRIVATE -O0 -fsanitize=thread)
 target_link_libraries(jitspec-runtime-tsan PRIVATE
   jitspec-launch LLVMSupport LLVMDemangle)

@@ -14,7 +14,7 @@ std::string Installation::at(StringRef Relative) const {
 }
 
 std::string Installation::llvmTool(StringRef Name) {
-  return (JITSPEC_LLVM_BIN_DIR "/" + Name).str();
+  return (llvmToolFolder() + "/" + Name).str();
 }
 
 /// 13 for CUDA 13.0, or 0 if the toolkit has no headers.

@@ -1,17 +1,17 @@
 // Clang's bitcode can be inlined into the kernel, so it comes first. A machine
-// that only runs programs has no clang, but may have NVRTC.
+// that only runs programs may have no clang that works, but NVRTC.
 
 #include "BodySource.h"
 #include "Backend.h"
 #include "Errors.h"
+#include "FindClang.h"
+#include "HostCompiler.h"
 #include "IncludedHeaders.h"
 #include "NvrtcLibrary.h"
 #include "Scratch.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -31,6 +31,7 @@ struct SourceJob {
   std::vector<std::string> Options;
 
   Error readOptions();
+  Error run(const std::string &Clang);
   Error runClang(const std::string &Clang);
   Error runNvrtc();
 
@@ -92,6 +93,8 @@ Error SourceJob::runClang(const std::string &Clang) {
     Command.push_back("-ffp-contract=" + Program.Flags.FpContract);
   if (FlushDenormals)
     Command.emplace_back("-fgpu-flush-denormals-to-zero");
+  if (std::string Host = defaultHostCompiler(); !Host.empty())
+    append_range(Command, libraryOptionsOf(Host));
   append_range(Command, Options);
   Expected<Scratch::Verdict> Verdict = Folder.run(Command);
   if (!Verdict)
@@ -124,19 +127,21 @@ Error SourceJob::runNvrtc() {
   return Error::success();
 }
 
-static Expected<std::string> findClang(const Settings &Config) {
-  if (StringRef(Config.Clang).equals_insensitive("none"))
-    return "";
-  for (StringRef Name : {Config.Clang.c_str(), JITSPEC_CLANG, "clang++-22"}) {
-    if (Name.empty())
-      continue;
-    ErrorOr<std::string> Path = sys::findProgramByName(Name);
-    if (Path && sys::fs::can_execute(*Path))
-      return *Path;
-    if (Name == Config.Clang)
-      return makeError("JITSPEC_CLANG: there is no program '" + Name + "'");
-  }
-  return "";
+/// Even for no source, clang reads the headers of the C and C++ libraries,
+/// which a machine that only runs programs may lack.
+static bool lacksHeaders(const std::string &Clang, const SourceJob &Failed) {
+  SourceJob Empty{Failed.Program, Failed.FlushDenormals, Failed.Kit};
+  return StringRef(toString(Empty.runClang(Clang))).contains("file not found");
+}
+
+Error SourceJob::run(const std::string &Clang) {
+  if (Clang.empty() || Kit.Libdevice.empty())
+    return runNvrtc();
+  Error E = runClang(Clang);
+  if (!E || Kit.Nvrtc.empty() || !lacksHeaders(Clang, *this))
+    return E;
+  consumeError(std::move(E));
+  return runNvrtc();
 }
 
 Expected<Body> compileSource(const Body &Source, const ModuleInfo &Program,
@@ -144,15 +149,14 @@ Expected<Body> compileSource(const Body &Source, const ModuleInfo &Program,
   Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
   if (!Kit)
     return Kit.takeError();
-  Expected<std::string> Clang = findClang(Config);
+  Expected<std::string> Clang = findClang(Config.Clang);
   if (!Clang)
     return Clang.takeError();
-  bool HasClang = !Clang->empty() && !Kit->Libdevice.empty();
   for (int Tries = 0; Tries < 4; ++Tries) {
     SourceJob Job{Program, FlushDenormals, *Kit, Source};
     if (Error E = Job.readOptions())
       return E;
-    if (Error E = HasClang ? Job.runClang(*Clang) : Job.runNvrtc())
+    if (Error E = Job.run(*Clang))
       return E;
     Job.Result.Headers = Job.Headers.Files;
     if (!Job.Headers.changedMeanwhile())

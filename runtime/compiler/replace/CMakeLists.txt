@@ -11,5 +11,3 @@ jitspec_library(jitspec-body-linker
     LibraryLinker.cpp
     SharedVariables.cpp
   USES jitspec-backend jitspec-ptx jitspec-toolkit)
-set_source_files_properties(BodySource.cpp PROPERTIES
-  COMPILE_DEFINITIONS JITSPEC_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang++")

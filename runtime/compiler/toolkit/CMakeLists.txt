@@ -1,6 +1,7 @@
 jitspec_library(jitspec-toolkit
   SOURCES
     Assembler.cpp
+    HostCompiler.cpp
     NvJitLink.cpp
     NvrtcLibrary.cpp
     Ptxas.cpp

@@ -1,5 +1,6 @@
 #include "Toolkit.h"
 #include "Errors.h"
+#include "InstallPrefix.h"
 #include "SharedLibrary.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -49,6 +50,15 @@ static bool canAssemble(const Toolkit &Kit) {
   return Version && Version(&Major, &Minor) == 0 && Major;
 }
 
+/// The toolkit of the ptxas on $PATH, or nothing.
+static std::string rootOnPath() {
+  SmallString<128> Real;
+  ErrorOr<std::string> Ptxas = sys::findProgramByName("ptxas");
+  if (!Ptxas || sys::fs::real_path(*Ptxas, Real))
+    return "";
+  return sys::path::parent_path(sys::path::parent_path(Real)).str();
+}
+
 Expected<Toolkit> Toolkit::find(StringRef Root) {
   if (!Root.empty()) {
     if (Toolkit Kit = lookIn(Root); hasAssembler(Kit))
@@ -60,15 +70,13 @@ Expected<Toolkit> Toolkit::find(StringRef Root) {
   for (const std::string &Candidate :
        {sys::Process::GetEnv("CUDA_PATH").value_or(""),
         sys::Process::GetEnv("CUDA_HOME").value_or(""),
-        std::string(JITSPEC_CUDA_ROOT), std::string("/usr/local/cuda")})
+        isSelfContained() ? rootOnPath() : JITSPEC_CUDA_ROOT,
+        std::string("/usr/local/cuda")})
     if (!Candidate.empty())
       if (Toolkit Kit = lookIn(Candidate); canAssemble(Kit))
         return Kit;
-  SmallString<128> Real;
-  if (ErrorOr<std::string> Ptxas = sys::findProgramByName("ptxas"))
-    if (!sys::fs::real_path(*Ptxas, Real))
-      return lookIn(sys::path::parent_path(sys::path::parent_path(Real)));
-  return Toolkit();
+  std::string Last = rootOnPath();
+  return Last.empty() ? Toolkit() : lookIn(Last);
 }
 
 } // namespace jitspec

@@ -20,7 +20,8 @@ struct Toolkit {
   /// Looks in \p Root and nowhere else, if given; it is an error if there is no
   /// assembler there. Otherwise takes the first with a working one of
   /// $CUDA_PATH, $CUDA_HOME, the toolkit that jitspec was built with,
-  /// /usr/local/cuda and that of the ptxas on $PATH; or one with no parts.
+  /// /usr/local/cuda and that of the ptxas on $PATH; or one with no parts. A
+  /// package was built elsewhere, so there $PATH comes third.
   static llvm::Expected<Toolkit> find(llvm::StringRef Root = "");
 };
 

@@ -5,6 +5,7 @@
 
 #include "HostFlags.h"
 #include "Errors.h"
+#include "HostCompiler.h"
 #include "Messages.h"
 #include "Programs.h"
 #include "clang/Options/Options.h"
@@ -71,8 +72,9 @@ Words jitspec::forHostCode(const Argument &A) {
 }
 
 std::string jitspec::namedHostCompiler(const NvccLine &Line) {
-  std::string Name = Line.last(Opt::HostCompiler,
-                               sys::Process::GetEnv("NVCC_CCBIN").value_or(""));
+  std::string Name = Line.last(
+      Opt::HostCompiler,
+      sys::Process::GetEnv("NVCC_CCBIN").value_or(defaultHostCompiler()));
   return sys::fs::is_directory(Name) ? Name + "/g++" : Name;
 }
 
@@ -91,15 +93,7 @@ Expected<Words> jitspec::imitateHostCompiler(const std::string &Compiler) {
     return makeError("the host compiler '" + Compiler + "' builds for " +
                      *Machine + ", and jitspec only for this machine");
 
-  Words Flags;
-  std::string Libgcc =
-      outputOf({*Path, "-print-libgcc-file-name"}).value_or("");
-  if (std::string Folder = sys::path::parent_path(Libgcc).str();
-      sys::fs::exists(Folder + "/crtbegin.o"))
-    Flags.push_back("--gcc-install-dir=" + Folder);
-  if (std::string Root = outputOf({*Path, "-print-sysroot"}).value_or("");
-      sys::fs::is_directory(Root))
-    Flags.push_back("--sysroot=" + Root);
+  Words Flags = libraryOptionsOf(*Path);
 
   // The wrappers of Open MPI and MPICH print the command that they would run.
   if (sys::path::filename(*Path).starts_with("mpi")) {

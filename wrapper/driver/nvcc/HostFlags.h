@@ -10,7 +10,7 @@ namespace jitspec {
 /// The words that give clang's option \p A to host code.
 Words forHostCode(const Argument &A);
 
-/// The program that -ccbin or $NVCC_CCBIN names, or nothing.
+/// The program that -ccbin or $NVCC_CCBIN names, or the default, if any.
 std::string namedHostCompiler(const NvccLine &Line);
 
 /// The options with which clang uses the headers and libraries of \p Compiler.
