@@ -29,10 +29,16 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
 }
 
 const Drop *Contest::failure() const {
-  if (Known.Winner == 0U)
-    for (const Trial &T : Known.Trials)
-      if (T.Dropped && !isFinal(T.Dropped->Why))
-        return &*T.Dropped;
+  if (Known.Winner != 0U)
+    return nullptr;
+  // Of the many variants of a search, some will not fit the launch.
+  bool SomeRan = any_of(drop_begin(Known.Trials), [](const Trial &T) {
+    return T.Dropped && T.Dropped->Why == DropReason::Slower;
+  });
+  for (const Trial &T : Known.Trials)
+    if (T.Dropped && !isFinal(T.Dropped->Why) &&
+        !(SomeRan && T.Dropped->Why == DropReason::LaunchRefused))
+      return &*T.Dropped;
   return nullptr;
 }
 
@@ -272,6 +278,24 @@ std::optional<Contest::Turn> Contest::replay(Dice &Random) {
   return Turn{Chosen->Trial, Chosen->Timed, Heats, /*Replayed=*/true};
 }
 
+/// A sequence also holds all that the program does between those launches. If
+/// that is much, its noise would decide the race.
+bool Contest::isDrowned(double Microseconds) {
+  constexpr double MostOfOthers = 40;
+  constexpr unsigned MostDrowned = 6;
+  if (Microseconds < 4 * Known.Typical + MostOfOthers) {
+    Drowned = 0;
+    return false;
+  }
+  if (++Drowned == MostDrowned) {
+    Current.reset();
+    for (uint32_t Trial : seq<uint32_t>(Stages.size()))
+      if (overlaps(Trial) && !Known.Trials[Trial].Dropped)
+        drop(Trial, {DropReason::Slower});
+  }
+  return true;
+}
+
 void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   assert(Done.Timed);
   if (Microseconds && Done.Trial)
@@ -279,6 +303,10 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   if (!Done.Heat)
     return Watch.report(Microseconds);
   if (!Current || Done.Heat != Heats)
+    return;
+  if (Done.Sequence && Microseconds && isDrowned(*Microseconds))
+    Microseconds.reset();
+  if (!Current)
     return;
   std::optional<double> Generic = Current->timeOf(0);
   if (Done.Trial && Microseconds && !Done.Replayed &&

@@ -126,6 +126,7 @@ private:
   std::vector<uint32_t> entrants() const;
   bool overlaps(uint32_t Trial) const;
   bool needsSequences() const;
+  bool isDrowned(double Microseconds);
   void beginHeat(const void *Graph, bool Precise);
   void endHeat();
   void endRematch();
@@ -147,6 +148,7 @@ private:
   uint32_t Heats = 0;
   bool IsRematch = false;
   std::optional<uint32_t> Unconfirmed; ///< Won narrowly, and must win again.
+  unsigned Drowned = 0;  ///< Sequences in a row that were mostly other work.
   uint64_t Refusals = 0; ///< Launches in a row that a heat or probe let pass.
   uint64_t Absence =
       0; ///< Requests of others since the heat's owner last asked.

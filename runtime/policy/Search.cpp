@@ -62,10 +62,12 @@ static std::vector<Move> registerMoves(const Trial &From, const Facts &F,
   return Moves;
 }
 
-static std::vector<Move> codeMoves(const KernelInfo &Kernel) {
+static std::vector<Move> codeMoves(const KernelInfo &Kernel,
+                                   const Recipe &From) {
   std::vector<Move> Moves;
   auto Toggle = [&](uint8_t Recipe::*Member) {
-    Moves.emplace_back([=](Recipe &R) { R.*Member ^= 1; });
+    Moves.emplace_back(
+        [=, To = !(From.*Member)](Recipe &R) { R.*Member = To; });
   };
   for (auto Member :
        {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead, &Recipe::Shifts})
@@ -153,14 +155,23 @@ static const Trial &fastestVariant(const Shape &S) {
                                    timeOf);
 }
 
+/// Where launches differ so much, a search would follow chance.
+static bool isErratic(const Trial &Generic) {
+  constexpr double Tolerated = 0.1;
+  if (Generic.Times.empty())
+    return false;
+  Estimate Own = estimate(Generic.Times);
+  return Own.Error > Tolerated * Own.Time;
+}
+
 static std::vector<Recipe> neighbours(const KernelInfo &Kernel, const Shape &S,
                                       const Outlook &View) {
   const Facts &F = S.Assumed;
   const Trial &Best = fastestVariant(S);
-  if (Best.Recipe->Overlap)
+  if (Best.Recipe->Overlap || isErratic(S.Trials.front()))
     return {};
   std::vector<Move> Moves = launchMoves(Kernel, F, View.Multiprocessors);
-  append_range(Moves, codeMoves(Kernel));
+  append_range(Moves, codeMoves(Kernel, *Best.Recipe));
   append_range(Moves, registerMoves(Best, F, View.Multiprocessors));
   std::vector<Recipe> Recipes;
   for (const Move &Step : Moves) {
