@@ -33,6 +33,7 @@
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
 #include "SurfaceReads.h"
+#include "Thunks.h"
 #include "WideConversions.h"
 #include "WrapIntegers.h"
 #include "Zigzag.h"

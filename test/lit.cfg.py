@@ -2,6 +2,7 @@
 
 import ctypes
 import glob
+import importlib.util
 import os
 import shutil
 import sys
@@ -81,11 +82,18 @@ if arch := gpu_arch():
 # The programs that need sm_90 are not built for an older GPU.
 if os.path.exists(f"{programs}/native/kernel-attributes"):
     config.available_features.add("gpu-clusters")
+if os.path.exists(f"{config.build_root}/bin/jitspec-cuda"):  # A bundle has none.
+    config.available_features.add("jitspec-cuda")
 for tool in ("nvcc", "cuobjdump", "compute-sanitizer", "redis-server", "ccache"):
     if shutil.which(tool, path=path):
         config.available_features.add(tool)
 if glob.glob(f"{config.build_root}/venv/lib/*/site-packages/matplotlib"):
     config.available_features.add("matplotlib")
+if os.path.exists(f"{config.build_root}/toolkits/13.5"):  # The last to be installed.
+    config.available_features.add("toolkits")
+# PyTorch is optional, and is looked for in the Python that runs lit.
+if importlib.util.find_spec("torch"):
+    config.available_features.add("torch")
 if os.geteuid() != 0:
     config.available_features.add("non-root")
 if os.path.isdir(f"{config.llvm_tools}/../conda-meta"):

@@ -13,5 +13,6 @@ jitspec_library(jitspec-embed
     Relocatable.cpp
     Replaceable.cpp
     SurfaceReads.cpp
+    Thunks.cpp
     WideConversions.cpp
   USES jitspec-ir-support)

@@ -28,6 +28,8 @@ struct LoadedImage {
   std::unique_ptr<Module> M;
 
   Error load(const BitcodeImage &Image) {
+    if (Error E = Image.checkLlvmVersion())
+      return E;
     if (Error E = decompressBitcode(Image).moveInto(Bitcode))
       return E;
     Context.setDiscardValueNames(true);

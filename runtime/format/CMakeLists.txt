@@ -19,6 +19,7 @@ jitspec_library(jitspec-format
     BuildID.cpp
     CheckFacts.cpp
     Cubin.cpp
+    CudaVersion.cpp
     Facts.cpp
     Fatbinary.cpp
     Formula.cpp

@@ -2,6 +2,7 @@
 #include "Errors.h"
 #include "InputLimits.h"
 #include "Versions.h"
+#include "llvm/Config/llvm-config.h"
 
 using namespace llvm;
 
@@ -80,13 +81,29 @@ const VariableInfo *ModuleInfo::findVariable(StringRef Name) const {
   return Found != Variables.end() && Found->Name == Name ? &*Found : nullptr;
 }
 
+bool isNewerLlvm(StringRef Version) {
+  unsigned Major = 0;
+  return !Version.consumeInteger(10, Major) && Major > LLVM_VERSION_MAJOR;
+}
+
+Error BitcodeImage::checkLlvmVersion() const {
+  if (!isNewerLlvm(Module.LlvmVersion))
+    return Error::success();
+  return makeError("the bitcode was made by LLVM " + Module.LlvmVersion +
+                   ", and this jitspec has LLVM " LLVM_VERSION_STRING
+                   ": upgrade the runtime");
+}
+
 std::string BitcodeImage::write(const Manifest &M, StringRef Compressed) {
   std::vector<std::string> Lines;
   Lines.reserve(M.Kernels.size());
   for (const KernelInfo &K : M.Kernels)
     Lines.push_back(K.Name + '\t' + toJsonText(K) + '\n');
   sort(Lines);
-  std::string Text = toJsonText(M.Module) + '\n';
+  ModuleInfo Module = M.Module;
+  if (Module.LlvmVersion.empty())
+    Module.LlvmVersion = LLVM_VERSION_STRING;
+  std::string Text = toJsonText(Module) + '\n';
   for (const std::string &Line : Lines)
     Text += Line;
   return seal(ImageFormat, Text, Compressed);

@@ -197,6 +197,8 @@ struct ModuleInfo {
   /// The functions whose pointers the home module holds, in this order, in the
   /// variable named FunctionTable. That tells what a pointer's value means.
   std::vector<std::string> Functions;
+  /// That wrote the bitcode, as in "22.1.8". Earlier releases do not say.
+  std::string LlvmVersion;
 
   const VariableInfo *findVariable(llvm::StringRef Name) const;
   std::vector<std::string> variableNames() const;
@@ -207,10 +209,14 @@ struct Manifest {
   std::vector<KernelInfo> Kernels;
 };
 
+/// Whether \p Version, as in "23.1.0", is a later major version than ours.
+bool isNewerLlvm(llvm::StringRef Version);
+
 /// The payload of a bitcode image: a manifest, and bitcode compressed with zstd
 /// as one frame that records its size. Refers to the bytes it was opened on.
 class BitcodeImage {
 public:
+  /// Names our own LLVM, unless \p M names one.
   static std::string write(const Manifest &M, llvm::StringRef Compressed);
   static llvm::Expected<BitcodeImage> open(llvm::StringRef Payload);
 
@@ -220,6 +226,8 @@ public:
   /// For the runtime, which leaves the complaint about damage to the compiler.
   std::vector<KernelInfo> kernelsOrNone() const;
   llvm::Expected<llvm::StringRef> compressedBitcode() const;
+  /// Fails if the bitcode is of a newer LLVM than ours, which cannot read it.
+  llvm::Error checkLlvmVersion() const;
   /// What open() needs to give this image again.
   llvm::StringRef payload() const { return Payload; }
 
@@ -316,6 +324,7 @@ template <class IO> void mapRecord(IO &Map, ModuleInfo &M) {
   Map("variables", M.Variables);
   Map("replaceables", M.Replaceables);
   Map("functions", M.Functions);
+  Map("llvm", M.LlvmVersion);
 }
 
 } // namespace jitspec

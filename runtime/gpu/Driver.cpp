@@ -1,4 +1,5 @@
 #include "Driver.h"
+#include "CudaVersion.h"
 #include "Errors.h"
 #include "SharedLibrary.h"
 
@@ -10,6 +11,8 @@ template <class... Params>
 static void bind(CUresult (*&Member)(Params...), SharedLibrary &Library,
                  const char *Name) {
   Member = [](Params...) { return CUDA_ERROR_NOT_SUPPORTED; };
+  if (const char *Older = olderDriverFunction(Name))
+    Library.bind(Member, Older);
   Library.bind(Member, Name);
 }
 

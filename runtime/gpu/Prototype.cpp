@@ -1,4 +1,5 @@
 #include "Prototype.h"
+#include "CudaVersion.h"
 #include "llvm/ADT/Hashing.h"
 
 namespace jitspec {
@@ -10,7 +11,18 @@ static constexpr CUfunction_attribute Settable[] = {
     CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE,
     CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH,
     CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
-    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH};
+    CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
+    CUfunction_attribute(SharedMemoryMode::InDriver)};
+
+/// Those of them that the driver knows.
+static llvm::ArrayRef<CUfunction_attribute> settable() {
+  static const bool LacksLast = [] {
+    int Version = 0;
+    driver().DriverGetVersion(&Version);
+    return CudaVersion{unsigned(Version)} < SharedMemoryMode::Since;
+  }();
+  return llvm::ArrayRef(Settable).drop_back(LacksLast);
+}
 
 void Prototype::load(CUfunction Generic, int SMs) {
   Function = Generic;
@@ -25,7 +37,7 @@ void Prototype::load(CUfunction Generic, int SMs) {
 
 void Prototype::compareAttributes() {
   std::array<int, std::size(Settable)> Values{};
-  for (auto [Value, Name] : llvm::zip(Values, Settable))
+  for (auto [Value, Name] : llvm::zip(Values, settable()))
     driver().FuncGetAttribute(&Value, Name, Function);
   // The epoch first: a thread that sees the new hash must also see that.
   if (size_t Hash = llvm::hash_combine_range(Values); AttributesHash != Hash) {
@@ -36,7 +48,7 @@ void Prototype::compareAttributes() {
 
 bool Prototype::copyTo(CUfunction Other, AttributeSetter Set) const {
   const Driver &D = driver();
-  for (CUfunction_attribute Name : Settable) {
+  for (CUfunction_attribute Name : settable()) {
     int Wanted = 0, Present = 0;
     if (D.FuncGetAttribute(&Wanted, Name, Function) == CUDA_SUCCESS &&
         D.FuncGetAttribute(&Present, Name, Other) == CUDA_SUCCESS &&

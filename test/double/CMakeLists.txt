@@ -1,5 +1,5 @@
-# Imitations of libcuda.so.1 and libcudart.so.13. A program that was linked with
-# the real cudart gets them through LD_LIBRARY_PATH.
+# Imitations of libcuda.so.1, libcudart.so.12 and libcudart.so.13. A program that
+# was linked with the real cudart gets them through LD_LIBRARY_PATH.
 
 set(CMAKE_CXX_VISIBILITY_PRESET default)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/lib")
@@ -13,14 +13,32 @@ target_link_options(jitspec-double-driver PRIVATE
 set_target_properties(jitspec-double-driver PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1)
 
-add_library(jitspec-double SHARED CudartCalls.cpp CudartRegistry.cpp
-  CudartUnmodelled.cpp)
-target_include_directories(jitspec-double PRIVATE
-  "${PROJECT_SOURCE_DIR}/runtime/launch/abi")
-target_link_libraries(jitspec-double PRIVATE jitspec-double-driver)
-target_link_options(jitspec-double PRIVATE LINKER:-Bsymbolic
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/cudart.map")
+function(add_cudart Target Major Version)
+  add_library(${Target} SHARED CudartCalls.cpp CudartRegistry.cpp
+    CudartUnmodelled.cpp)
+  target_compile_definitions(${Target} PRIVATE MODELLED_VERSION=${Version})
+  target_include_directories(${Target} PRIVATE
+    "${PROJECT_SOURCE_DIR}/runtime/launch/abi")
+  target_link_libraries(${Target} PRIVATE jitspec-double-driver)
+  configure_file(cudart.map.in cudart${Major}.map @ONLY)
+  target_link_options(${Target} PRIVATE LINKER:-Bsymbolic
+    "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/cudart${Major}.map")
+endfunction()
+add_cudart(jitspec-double 13 13000)
 set_target_properties(jitspec-double PROPERTIES OUTPUT_NAME cudart SOVERSION 13)
+add_cudart(jitspec-double-12 12 12060)
+set_target_properties(jitspec-double-12 PROPERTIES
+  OUTPUT_NAME cudart SUFFIX .so.12 EXPORT_COMPILE_COMMANDS OFF)
+
+# A program that links this one also needs the driver's imitation.
+add_library(jitspec-double-static STATIC CudartCalls.cpp CudartRegistry.cpp
+  CudartUnmodelled.cpp)
+target_compile_definitions(jitspec-double-static PRIVATE MODELLED_VERSION=13000)
+target_link_libraries(jitspec-double-static PRIVATE jitspec-hook-abi)
+set_target_properties(jitspec-double-static PROPERTIES
+  OUTPUT_NAME cudart_static EXPORT_COMPILE_COMMANDS OFF
+  ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+add_dependencies(jitspec-double jitspec-double-12 jitspec-double-static)
 
 add_library(jitspec-double-profiler MODULE Profiler.cpp)
 target_link_libraries(jitspec-double-profiler PRIVATE jitspec-cuda-headers)

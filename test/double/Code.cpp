@@ -33,7 +33,9 @@ static bool sassFits(unsigned Arch, unsigned SM) {
 static std::optional<Code> readCubin(const char *Start, unsigned SM) {
   ELF::Elf64_Ehdr Header;
   std::memcpy(&Header, Start, sizeof Header);
-  if (!sassFits(Header.e_flags >> 8 & 0xff, SM))
+  bool OfCuda12 =
+      Header.e_ident[ELF::EI_ABIVERSION] <= ELF::ELFABIVERSION_CUDA_V1;
+  if (!sassFits(Header.e_flags >> (OfCuda12 ? 0 : 8) & 0xff, SM))
     return std::nullopt;
   Code Result;
   Result.Bytes.assign(

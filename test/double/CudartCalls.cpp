@@ -58,6 +58,11 @@ static CUdeviceptr address(const void *Pointer) {
 cudaError_t cudaGetLastError() { return std::exchange(LastError, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return LastError; }
 
+cudaError_t cudaRuntimeGetVersion(int *Out) {
+  *Out = MODELLED_VERSION;
+  return cudaSuccess;
+}
+
 const char *cudaGetErrorName(cudaError_t Error) {
   static thread_local char Text[16];
   std::snprintf(Text, sizeof Text, "error %d", Error);

@@ -79,6 +79,10 @@ void launchCooperative() {
 void getKernel() {
   cudaKernel_t handle;
   CHECK(cudaGetKernel(&handle, kernel));
+#if CUDART_VERSION < 12080
+  CHECK(cudaLaunchKernel((void *)handle, 1, 1, args));
+  added(amount);
+#else
   CHECK(cudaKernelSetAttributeForDevice(
       handle, cudaFuncAttributeMaxDynamicSharedMemorySize, 60 << 10, 0));
   CHECK(cudaLaunchKernel((void *)handle, 1, 1, args, 60 << 10));
@@ -93,6 +97,7 @@ void getKernel() {
   CHECK(cudaFuncSetAttribute(kernel, limit, 62 << 10));
   CHECK(cudaLaunchKernel(kernel, 1, 1, args, 62 << 10));
   added(amount);
+#endif
 }
 void getFunction() {
   cudaFunction_t function;
@@ -206,7 +211,11 @@ void genericNode() {
   params.kernel.func = (void *)add;
   params.kernel.gridDim = params.kernel.blockDim = dim3(1);
   params.kernel.kernelParams = args;
+#if CUDART_VERSION < 13000
+  CHECK(cudaGraphAddNode(&g.node, g.graph, nullptr, 0, &params));
+#else
   CHECK(cudaGraphAddNode(&g.node, g.graph, nullptr, nullptr, 0, &params));
+#endif
   EXPECT(params.kernel.func == kernel);
   params.kernel.kernelParams = otherArgs;
   CHECK(cudaGraphNodeSetParams(g.node, &params));

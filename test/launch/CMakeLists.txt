@@ -17,6 +17,12 @@ cuda_objects(Library library jitspec sm_80 SOURCES Inputs/library.cu
   FLAGS -fPIC --offload-arch=sm_90a)
 cuda_link(library.so jitspec sm_80 INPUTS ${Library} FLAGS -shared)
 
+add_executable(jitspec-restamp Inputs/Restamp.cpp)
+target_link_libraries(jitspec-restamp PRIVATE jitspec-format LLVMSupport)
+set_target_properties(jitspec-restamp PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/programs")
+add_dependencies(jitspec-test-tools jitspec-restamp)
+
 # libjitspec again, with the code that threads share under ThreadSanitizer.
 add_library(jitspec-runtime-tsan SHARED)
 foreach(Library IN ITEMS jitspec-cache jitspec-client jitspec-editions jitspec-gpu

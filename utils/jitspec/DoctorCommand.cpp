@@ -3,6 +3,7 @@
 
 #include "Catalog.h"
 #include "Command.h"
+#include "CudaVersion.h"
 #include "Driver.h"
 #include "InstallPrefix.h"
 #include "RemoteCache.h"
@@ -80,8 +81,8 @@ static void checkOwnParts(const Settings &Config, Findings &Found) {
 }
 
 static void checkToolkit(const Settings &Config, Findings &Found) {
-  constexpr const char *Remedy =
-      "Install CUDA 13, or set JITSPEC_CUDA_PATH to where it is.";
+  std::string Remedy = formatv(
+      "Install {0}, or set JITSPEC_CUDA_PATH to where it is.", SupportedCuda);
   Expected<Toolkit> Kit = Toolkit::find(Config.CudaPath);
   if (!Kit) {
     Found.push_back({"toolkit", "problem", toString(Kit.takeError()), Remedy});
@@ -93,7 +94,12 @@ static void checkToolkit(const Settings &Config, Findings &Found) {
                      Remedy});
     return;
   }
-  Found.push_back({"toolkit", "ok", Kit->Root});
+  std::optional<CudaVersion> Cuda = CudaVersion::ofToolkit(Kit->Root);
+  if (Cuda && !Cuda->isSupported())
+    Found.push_back(
+        {"toolkit", "problem", Kit->Root + " is CUDA " + Cuda->str(), Remedy});
+  else
+    Found.push_back({"toolkit", "ok", Kit->Root});
   auto Check = [&](const char *Part, const std::string &Path, bool Needed) {
     if (Path.empty())
       Found.push_back(
@@ -114,11 +120,17 @@ static void checkToolkit(const Settings &Config, Findings &Found) {
   Check("NVRTC", Kit->Nvrtc, false);
 }
 
-static void checkDevices(Findings &Found) {
+static void checkDevices(const Settings &Config, Findings &Found) {
   const Driver &D = driver();
-  constexpr const char *Remedy =
-      "To run programs, install NVIDIA's driver 580 "
-      "or newer. Building and `jitspec warm` need none.";
+  // A driver runs what any toolkit of its major version has assembled.
+  std::optional<Toolkit> Kit =
+      expectedToOptional(Toolkit::find(Config.CudaPath));
+  CudaVersion Needed =
+      Kit ? CudaVersion::ofToolkit(Kit->Root).value_or(OldestCuda) : OldestCuda;
+  std::string Remedy =
+      formatv("To run programs, install NVIDIA's driver {0} or newer. Building "
+              "and `jitspec warm` need none.",
+              Needed.oldestDriver());
   int Version = 0, Count = 0;
   if (D.DriverGetVersion(&Version)) {
     Found.push_back({"driver", "absent",
@@ -128,9 +140,9 @@ static void checkDevices(Findings &Found) {
     Found.push_back({"GPU", "absent", "none can be seen without a driver"});
     return;
   }
-  std::string Detail =
-      formatv("for CUDA {0}.{1}", Version / 1000, Version % 1000 / 10);
-  bool Recent = Version / 1000 >= CUDA_VERSION / 1000;
+  CudaVersion Served{unsigned(Version)};
+  std::string Detail = "for CUDA " + Served.str();
+  bool Recent = Served >= OldestCuda && Served.major() >= Needed.major();
   Found.push_back(
       {"driver", Recent ? "ok" : "problem", Detail, Recent ? "" : Remedy});
   if (D.Init(0) || D.DeviceGetCount(&Count) || !Count)
@@ -187,7 +199,7 @@ static Expected<ExitStatus> run(Session &S) {
   Findings Found;
   checkOwnParts(S.Config, Found);
   checkToolkit(S.Config, Found);
-  checkDevices(Found);
+  checkDevices(S.Config, Found);
   checkCache(S.Config, Found);
 
   json::Array Records;

@@ -113,6 +113,7 @@ Error Listing::addKernels(size_t Index, const Image &Bitcode, bool Several) {
     Record["demangled"] = encode(plainName(Kernel.Name));
     Record["module"] = Index;
     Record["arch"] = Bitcode.Target.str();
+    Record["llvm"] = encode(Opened->module().LlvmVersion);
     Kernels.push_back(std::move(Record));
   }
   return Error::success();

@@ -2,7 +2,6 @@
 #include "Errors.h"
 #include "InstallPrefix.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace jitspec;
@@ -17,33 +16,31 @@ std::string Installation::llvmTool(StringRef Name) {
   return (llvmToolFolder() + "/" + Name).str();
 }
 
-/// 13 for CUDA 13.0, or 0 if the toolkit has no headers.
-static unsigned majorVersion(const Toolkit &Kit) {
-  auto Header = MemoryBuffer::getFile(Kit.Root + "/include/cuda.h");
-  if (!Header)
-    return 0;
-  StringRef Text = (*Header)->getBuffer().split("#define CUDA_VERSION ").second;
-  unsigned Version = 0;
-  return Text.consumeInteger(10, Version) ? 0 : Version / 1000;
-}
-
 Expected<Toolkit> jitspec::findBuildToolkit(StringRef Root) {
-  constexpr const char *Advice =
-      "; name a CUDA 13 toolkit with --cuda-path=DIR or $CUDA_PATH";
+  std::string Advice = ("; name a toolkit of " + SupportedCuda +
+                        " with --cuda-path=DIR or $CUDA_PATH")
+                           .str();
   Expected<Toolkit> Kit = Toolkit::find(Root);
   if (!Kit)
     return makeError(toString(Kit.takeError()) + Advice);
   if (Kit->Root.empty())
-    return makeError(Twine("cannot find a CUDA toolkit") + Advice);
+    return makeError("cannot find a CUDA toolkit" + Advice);
 
-  unsigned Major = majorVersion(*Kit);
-  if (!Major || Kit->Ptxas.empty() || Kit->Libdevice.empty())
+  std::optional<CudaVersion> Version = CudaVersion::ofToolkit(Kit->Root);
+  if (!Version || Kit->Ptxas.empty() || Kit->Libdevice.empty())
     return makeError("the CUDA toolkit at '" + Kit->Root +
                      "' lacks ptxas, libdevice or its headers" + Advice);
-  if (Major < 13)
+  if (!Version->isSupported())
     return makeError("the toolkit at '" + Kit->Root + "' is CUDA " +
-                     Twine(Major) + Advice);
+                     Version->str() + Advice);
   return Kit;
+}
+
+CudaVersion jitspec::versionOfToolkit(StringRef Root) {
+  std::optional<Toolkit> Kit = expectedToOptional(Toolkit::find(Root));
+  std::optional<CudaVersion> Version =
+      Kit ? CudaVersion::ofToolkit(Kit->Root) : std::nullopt;
+  return Version && Version->isSupported() ? *Version : CudaMajors[0];
 }
 
 std::string jitspec::libraryFolder(const Toolkit &Kit) {

@@ -3,6 +3,7 @@
 #ifndef JITSPEC_WRAPPER_INSTALLATION_H
 #define JITSPEC_WRAPPER_INSTALLATION_H
 
+#include "CudaVersion.h"
 #include "Toolkit.h"
 
 namespace jitspec {
@@ -17,6 +18,9 @@ public:
   std::string linkerWrapper() const { return at("bin/jitspec-linker-wrapper"); }
   std::string libraryDir() const { return at("lib"); }
   std::string runtime() const { return at("lib/libjitspec.so"); }
+  /// As a machine that only runs programs has it.
+  std::string runtimeToLoad() const { return at("lib/libjitspec.so.1"); }
+  std::string thunks() const { return at("lib/jitspec/thunks.bc"); }
   std::string hooks() const { return at("lib/libjitspec_hooks.a"); }
   std::string hookFlags() const { return at("lib/jitspec/hooks.rsp"); }
   std::string passPlugin() const { return at("lib/jitspec/JitSpecPlugin.so"); }
@@ -41,6 +45,10 @@ private:
 /// The toolkit at \p Root, or the first that is found if that is empty. Fails
 /// unless programs can be built with it.
 llvm::Expected<Toolkit> findBuildToolkit(llvm::StringRef Root);
+
+/// The version of the toolkit at \p Root, or of the first that is found if that
+/// is empty. Without a toolkit it is the newest.
+CudaVersion versionOfToolkit(llvm::StringRef Root);
 
 /// Where the toolkit's host libraries are.
 std::string libraryFolder(const Toolkit &Kit);

@@ -7,7 +7,7 @@ using namespace llvm;
 using namespace jitspec;
 
 /// Clang's driver does not know the family archs. For each it is given one that
-/// CUDA 13 has dropped, and its jobs are corrected afterwards.
+/// is older than ours, and its jobs are corrected afterwards.
 constexpr std::pair<Arch, Arch> Aliases[] = {
     {{100, 'f'}, {53}}, {{101, 'f'}, {60}}, {{103, 'f'}, {61}},
     {{110, 'f'}, {62}}, {{120, 'f'}, {70}}, {{121, 'f'}, {72}}};
@@ -27,14 +27,17 @@ Arch jitspec::archNamedByClang(StringRef Name) {
   return A;
 }
 
-static Error check(Arch A) {
+static Error check(Arch A, CudaVersion Cuda) {
   if (!clang::IsNVIDIAOffloadArch(
           clang::StringToOffloadArch(nameForClang(A).str())))
     return makeError("unknown GPU arch '" + A.str() +
                      "'; a build for an older arch also runs on newer GPUs");
   if (A < OldestArch)
-    return makeError("CUDA 13 cannot build for " + A.str() +
+    return makeError("jitspec cannot build for " + A.str() +
                      "; its oldest arch is " + OldestArch.str());
+  if (!Cuda.buildsFor(A))
+    return makeError("CUDA " + Cuda.str() + " cannot build for " + A.str() +
+                     "; a build for an older arch also runs on newer GPUs");
   return Error::success();
 }
 
@@ -49,13 +52,13 @@ Error ArchFlags::add(Arch A, bool Include) {
     Included.erase(A);
   HasArch |= Include;
   Flags.push_back(flagFor(nameForClang(A).str(), Include));
-  return check(A);
+  return check(A, Plan.Cuda);
 }
 
 Error ArchFlags::addChosen() {
   for (const auto &[Source, Use] : Plan.Archs) {
     for (Arch Real : Use.Sass)
-      if (Error E = check(Real))
+      if (Error E = check(Real, Plan.Cuda))
         return E;
     if (Error E = add(Source, /*Include=*/true))
       return E;

@@ -132,14 +132,17 @@ Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
 
   // Ours come first, so that the user's override them.
   BuildPlan Plan{Options};
+  Plan.Cuda = versionOfToolkit(NamedRoot);
   Plan.ClangArgs = {
       "--start-no-unused-arguments", "--offload-link", "-idirafter",
       Install.includeDir(),          "-idirafter",     Install.openMPFolder()};
   // As with nvcc, a C++ file may include the toolkit's headers.
   if (auto Kit = expectedToOptional(Toolkit::find(NamedRoot));
-      Kit && !Kit->Include.empty())
+      Kit && !Kit->Include.empty()) {
+    Plan.CudaInclude = Kit->Include;
     append_values(Plan.ClangArgs, "-idirafter", Kit->Include, "-idirafter",
-                  Kit->Include + "/cccl");
+                  Plan.Cuda.ccclFolder(Kit->Include));
+  }
   Plan.ClangArgs.push_back("--end-no-unused-arguments");
   if (CompilesCuda) {
     Expected<Toolkit> Kit = findBuildToolkit(NamedRoot);
@@ -147,6 +150,10 @@ Expected<BuildPlan> jitspec::planBuild(ArrayRef<const char *> Args,
       return Kit.takeError();
     Plan.CudaRoot = Kit->Root;
     Plan.ClangArgs.push_back("--cuda-path=" + Plan.CudaRoot);
+    // conda keeps it elsewhere.
+    if (!StringRef(Kit->Ptxas).starts_with(Plan.CudaRoot + "/bin/"))
+      append_values(Plan.ClangArgs, "--start-no-unused-arguments",
+                    "--ptxas-path=" + Kit->Ptxas, "--end-no-unused-arguments");
     Plan.ClangArgs.push_back("-Wno-unknown-cuda-version");
     // To nvcc `#pragma unroll` is a hint, and CUB has some that cannot be met.
     append_values(Plan.ClangArgs, "-Xarch_device", "-Wno-pass-failed");

@@ -21,7 +21,9 @@ FlagState takeFlag(std::vector<const char *> &Args);
 struct BuildPlan : BuildOptions {
   std::vector<std::string> ClangArgs;
   PtxChoice Ptx;
-  std::string CudaRoot; ///< Empty if no CUDA is compiled.
+  std::string CudaRoot;    ///< Empty if no CUDA is compiled.
+  std::string CudaInclude; ///< Empty if there is no toolkit.
+  CudaVersion Cuda;
   std::string ArchList; ///< For __CUDA_ARCH_LIST__; empty if only clang knows.
 
   ArchUse useOf(Arch A) const {

@@ -3,16 +3,13 @@
 #ifndef JITSPEC_WRAPPER_BUILDOPTIONS_H
 #define JITSPEC_WRAPPER_BUILDOPTIONS_H
 
-#include "Arch.h"
+#include "CudaVersion.h"
 #include <map>
 #include <optional>
 #include <set>
 #include <vector>
 
 namespace jitspec {
-
-/// The oldest arch of CUDA 13, and so the default: bitcode for it serves all.
-constexpr Arch OldestArch{75};
 
 /// What becomes of an arch that a file is compiled for, besides its bitcode.
 struct ArchUse {

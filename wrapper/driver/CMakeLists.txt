@@ -2,10 +2,12 @@
 # that file holds a hash of the other tools, and changes whenever they do.
 set(Tools jitspec-linker-wrapper JitSpecPlugin JitSpecClang)
 list(TRANSFORM Tools REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE Files)
+set(Thunks "${PROJECT_BINARY_DIR}/lib/jitspec/thunks.bc")
+list(APPEND Files "${Thunks}")
 add_custom_command(OUTPUT ToolsHash.cpp
   COMMAND "${CMAKE_COMMAND}" "-DFiles=${Files}" -DOutput=ToolsHash.cpp
     -P "${CMAKE_CURRENT_SOURCE_DIR}/ToolsHash.cmake"
-  DEPENDS ${Tools} ToolsHash.cmake
+  DEPENDS ${Tools} jitspec-thunks "${Thunks}" ToolsHash.cmake
   VERBATIM)
 
 add_executable(jitspec-driver

@@ -51,6 +51,7 @@ public:
 
   void editCuda(Command &Job);
   void editPlain(Command &Job);
+  void preferToolkitHeaders(Command &Job);
 
 private:
   std::vector<std::string> macrosFor(std::optional<Arch> Target) const;
@@ -115,8 +116,10 @@ CompileEditor::macrosFor(std::optional<Arch> Target) const {
 }
 
 void CompileEditor::selectArch(Command &Job, Arch Target) {
-  // Clang asks for the PTX of CUDA 12.9, which lacks some archs and directives.
-  appendArgs(C, Job, {"-target-feature", "+ptx90"});
+  // Clang asks for no newer PTX than CUDA 12.9's, which lacks some archs and
+  // directives.
+  appendArgs(C, Job,
+             {"-target-feature", "+ptx" + utostr(Plan.Cuda.ptxVersion())});
   if (Target.Suffix != 'f')
     return;
   setValue(C, Job, "-target-cpu", Arch{Target.SM}.str());
@@ -150,6 +153,21 @@ void CompileEditor::defineArchList(Command &Job) {
     appendArgs(C, Job, Option.str() + Plan.ArchList);
 }
 
+/// Clang searches the toolkit last, and so would take the headers of another
+/// version that is installed in the system's folders.
+void CompileEditor::preferToolkitHeaders(Command &Job) {
+  ArgPosition Local = std::ranges::adjacent_find(
+      Job.getArguments(), [](StringRef Option, StringRef Folder) {
+        return Option == "-internal-isystem" &&
+               Folder.ends_with("/usr/local/include");
+      });
+  if (!Plan.CudaInclude.empty() && Plan.CudaInclude != "/usr/include" &&
+      Local != Job.getArguments().end())
+    insertArgs(C, Job, Local,
+               {"-internal-isystem", Plan.CudaInclude, "-internal-isystem",
+                Plan.Cuda.ccclFolder(Plan.CudaInclude)});
+}
+
 void CompileEditor::editCuda(Command &Job) {
   defineArchList(Job);
 
@@ -171,13 +189,18 @@ void CompileEditor::editCuda(Command &Job) {
   if (hasArg(Job, CudaHeaders)) {
     insertArgs(C, Job, findArg(Job, CudaHeaders) + 1,
                {"-include", Install.compatHeader()});
-    appendArgs(C, Job, {"-internal-isystem", Plan.CudaRoot + "/include/cccl"});
+    appendArgs(C, Job,
+               {"-internal-isystem", Plan.Cuda.ccclFolder(Plan.CudaInclude)});
   }
   if (!C.getArgs().hasArg(OPT_cuid_EQ, OPT_fuse_cuid_EQ))
     appendArgs(C, Job, {"-cuid=" + compilationUnitID(sourceOf(Job))});
   if (Target) {
     selectArch(Job, *Target);
     leaveFusionToPlugin(Job);
+  } else {
+    appendArgs(C, Job,
+               {"-mllvm", "-jitspec-thunks=" + Install.thunks(), "-mllvm",
+                "-jitspec-runtime=" + Install.runtimeToLoad()});
   }
 }
 
@@ -208,9 +231,12 @@ void jitspec::editCompileJobs(Compilation &C, const BuildPlan &Plan,
                               const Installation &Install) {
   CompileEditor Editor(C, Plan, Install);
   for (Command &Job : C.getJobs()) {
-    if (hasArg(Job, "-cc1") && comesFromCuda(&Job.getSource()))
+    if (!hasArg(Job, "-cc1"))
+      continue;
+    Editor.preferToolkitHeaders(Job);
+    if (comesFromCuda(&Job.getSource()))
       Editor.editCuda(Job);
-    else if (hasArg(Job, "-cc1"))
+    else
       Editor.editPlain(Job);
   }
 }

@@ -1,5 +1,6 @@
 #include "DeviceOutput.h"
 #include "DeviceLink.h"
+#include "Installation.h"
 #include "Registration.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -35,7 +36,8 @@ static void warnOfCubins(ArrayRef<const LinkObject *> Objects,
 Expected<std::vector<DeviceCode>>
 jitspec::linkAllArchs(const Selection &Selected, const WrapperArgs &Args,
                       const Toolkit &Kit, Intermediates &Files) {
-  auto Plans = planDeviceLinks(Selected.DeviceObjects, Args);
+  auto Plans =
+      planDeviceLinks(Selected.DeviceObjects, Args, versionOfToolkit(Kit.Root));
   if (!Plans)
     return Plans.takeError();
   warnOfCubins(Selected.DeviceObjects, *Plans);

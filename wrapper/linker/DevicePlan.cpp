@@ -15,9 +15,6 @@ static bool serves(const DeviceCode &Code, Arch Target) {
              : compilesFor(Code.Target, Target);
 }
 
-/// An older nvcc's objects may have code for archs that CUDA 13 has dropped.
-static bool isDropped(Arch A) { return A.SM < 75 || A.SM == 101; }
-
 static bool wantsSass(const DevicePlan &Plan) {
   return any_of(Plan.Parts, [&](const DevicePart &Part) {
     return Part.Code->Bitcode.empty() ||
@@ -101,11 +98,12 @@ static std::string archsOf(const LinkObject &Object) {
 
 Expected<std::vector<DevicePlan>>
 jitspec::planDeviceLinks(ArrayRef<const LinkObject *> Objects,
-                         const WrapperArgs &Args) {
+                         const WrapperArgs &Args, CudaVersion Cuda) {
+  // The objects of another toolkit may have code for other archs.
   std::set<Arch> Archs;
   for (const LinkObject *Object : Objects)
     for (const DeviceCode &Code : Object->Codes)
-      if (!isDropped(Code.Target))
+      if (Cuda.buildsFor(Code.Target))
         Archs.insert(Code.Target);
 
   std::vector<DevicePlan> Plans;
@@ -121,6 +119,7 @@ jitspec::planDeviceLinks(ArrayRef<const LinkObject *> Objects,
     Plan.WantsSass = wantsSass(Plan);
     Plan.Renamed = nameStatics(Objects);
     Plan.Flags = mergeFlags(Plan.Parts);
+    Plan.Flags.PtxVersion = std::min(Plan.Flags.PtxVersion, Cuda.ptxVersion());
     applyLinkLine(Plan.Flags.PtxasArgs,
                   Args.List.getAllArgValues(OPT_ptxas_arg));
     applyLinkLine(Plan.Flags.LlvmArgs, Args.List.getAllArgValues(OPT_mllvm));
@@ -131,7 +130,8 @@ jitspec::planDeviceLinks(ArrayRef<const LinkObject *> Objects,
     Plans.push_back(std::move(Plan));
   }
   if (Archs.empty() && !Objects.empty())
-    return makeError("CUDA 13 cannot link " + archsOf(*Objects.front()));
+    return makeError("CUDA " + Cuda.str() + " cannot link " +
+                     archsOf(*Objects.front()));
   if (Plans.empty() && !Objects.empty())
     return makeError("the device code has no arch in common: " +
                      join(Conflicts, ", "));

@@ -4,6 +4,7 @@
 #ifndef JITSPEC_WRAPPER_DEVICEPLAN_H
 #define JITSPEC_WRAPPER_DEVICEPLAN_H
 
+#include "CudaVersion.h"
 #include "LinkObject.h"
 #include "StaticNames.h"
 #include "WrapperArgs.h"
@@ -26,7 +27,7 @@ struct DevicePlan {
 /// One plan for each arch that some object has and that all can serve.
 llvm::Expected<std::vector<DevicePlan>>
 planDeviceLinks(llvm::ArrayRef<const LinkObject *> Objects,
-                const WrapperArgs &Args);
+                const WrapperArgs &Args, CudaVersion Cuda);
 
 } // namespace jitspec
 

@@ -95,7 +95,8 @@ Error HostLink::addRuntime(const Toolkit &Kit) {
   append_values(After, "--push-state", "-Bdynamic", "--as-needed",
                 Install.runtime());
   if (Cudart == "shared")
-    After.push_back(libraryFolder(Kit) + "/libcudart.so.13");
+    After.push_back(libraryFolder(Kit) + "/" +
+                    versionOfToolkit(Kit.Root).library("cudart"));
   // It needs the C library after it, and is one object, which we ask for.
   if (Cudart == "static")
     append_values(Before, "--undefined=__cudaRegisterFatBinaryEnd",

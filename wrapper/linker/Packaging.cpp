@@ -4,6 +4,7 @@
 #include "ImageBuilder.h"
 #include "Request.h"
 #include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Object/OffloadBinary.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -17,6 +18,7 @@ constexpr StringLiteral FlagsKey = "jitspec-flags";
 constexpr StringLiteral PtxKey = "jitspec-ptx";
 constexpr StringLiteral NoSassKey = "jitspec-no-sass";
 constexpr StringLiteral HashKey = "jitspec-hash";
+constexpr StringLiteral LlvmKey = "jitspec-llvm";
 
 Expected<std::string> jitspec::makeFatbinary(ArrayRef<DeviceCode> Codes) {
   TimeTraceScope Scope("Make fatbinary");
@@ -55,6 +57,7 @@ std::string jitspec::packageForLink(ArrayRef<DeviceCode> Codes) {
     if (!Code.WantsSass)
       Image.StringData[NoSassKey] = "1";
     Image.StringData[HashKey] = Hash;
+    Image.StringData[LlvmKey] = LLVM_VERSION_STRING;
     Image.Image = MemoryBuffer::getMemBuffer(Code.Bitcode);
     Package += OffloadBinary::write(Image).str();
   }
@@ -86,6 +89,10 @@ Expected<DeviceCode> jitspec::unpackage(const OffloadBinary &Binary) {
     return Code;
   if (Written != Version)
     return makeError("it was compiled by a newer jitspec");
+  if (StringRef Llvm = Binary.getString(LlvmKey); isNewerLlvm(Llvm))
+    return makeError("it was compiled by LLVM " + Llvm +
+                     ", and this jitspec has LLVM " LLVM_VERSION_STRING
+                     ": upgrade jitspec");
   // LLVM's reader can crash on damaged bitcode.
   if (Binary.getString(HashKey) != contentHash(Image))
     return makeError("its device code is damaged");

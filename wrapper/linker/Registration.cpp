@@ -63,7 +63,7 @@ static Expected<Function *> addRegisterAll(const RegistrationJob &Job,
   auto [Begin, End] =
       UsesSection ? offloading::getOffloadEntryArray(M)
                   : gatherEntries(Selected.DeviceObjects, Renamed, B, M);
-  // cudart 13 has no functions to register textures and surfaces.
+  // Since CUDA 12, cudart has no functions to register textures and surfaces.
   if (Error E = offloading::wrapCudaBinary(
           M, {Job.Fatbinary.data(), Job.Fatbinary.size()}, {Begin, End},
           /*Suffix=*/"", /*EmitSurfacesAndTextures=*/false))

@@ -1,4 +1,5 @@
 #include "NvrtcLibrary.h"
+#include "CudaVersion.h"
 #include "Errors.h"
 #include "SharedLibrary.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -31,6 +32,7 @@ struct Library {
   FOR_EACH_NVRTC_FUNCTION(DECLARE)
 #undef DECLARE
   std::string Version;
+  CudaVersion Cuda;
 
   static Expected<Library> load(const std::string &Path);
 };
@@ -51,7 +53,8 @@ Expected<Library> Library::load(const std::string &Path) {
 
   int Major = 0, Minor = 0;
   Nvrtc.nvrtcVersion(&Major, &Minor);
-  Nvrtc.Version = (Twine(Major) + "." + Twine(Minor)).str();
+  Nvrtc.Cuda = {unsigned(Major * 1000 + Minor * 10)};
+  Nvrtc.Version = Nvrtc.Cuda.str();
   // NVRTC opens this by name, and its folder need not be on the search path.
   SharedLibrary Builtins(sys::path::parent_path(Path).str() +
                          "/libnvrtc-builtins.so." + Nvrtc.Version);
@@ -79,7 +82,9 @@ Expected<NvrtcOutput> runNvrtc(const NvrtcJob &Job, const Toolkit &Kit) {
   }
   // Nothing is read from the working directory, and NVRTC neither loads the
   // driver nor keeps a cache of its own.
-  std::vector<std::string> Options{"--no-source-include", "--no-cache"};
+  std::vector<std::string> Options{"--no-source-include"};
+  if (Nvrtc->Cuda.nvrtcTakesNoCache())
+    Options.emplace_back("--no-cache");
   if (!Kit.Include.empty())
     append_values(Options, "-I" + Kit.Include, "-I" + Kit.Include + "/cccl");
   append_range(Options, Job.Options);

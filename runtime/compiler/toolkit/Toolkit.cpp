@@ -1,4 +1,5 @@
 #include "Toolkit.h"
+#include "CudaVersion.h"
 #include "Errors.h"
 #include "InstallPrefix.h"
 #include "SharedLibrary.h"
@@ -13,6 +14,12 @@ using namespace llvm;
 namespace jitspec {
 
 static Toolkit lookIn(StringRef Root) {
+  // conda keeps the programs in its prefix, and all else in this folder.
+  constexpr StringLiteral Target = "/targets/x86_64-linux";
+  if (!sys::fs::exists(Root + "/include/cuda.h") &&
+      sys::fs::exists(Root + Target + "/include/cuda.h"))
+    return lookIn((Root + Target).str());
+  StringRef Programs = Root.ends_with(Target) ? "../../bin" : "bin";
   auto First = [&](std::initializer_list<StringRef> Folders, StringRef Name) {
     for (StringRef Folder : Folders) {
       SmallString<128> Path(Root);
@@ -23,11 +30,17 @@ static Toolkit lookIn(StringRef Root) {
     return std::string();
   };
   auto Library = [&](StringRef Name) { return First({"lib64", "lib"}, Name); };
+  auto Versioned = [&](StringRef Name) {
+    for (CudaVersion Version : CudaMajors)
+      if (std::string Path = Library(Version.library(Name)); !Path.empty())
+        return Path;
+    return std::string();
+  };
   return {Root.str(),
-          First({"bin"}, "ptxas"),
-          First({"bin"}, "nvlink"),
-          Library("libnvJitLink.so.13"),
-          Library("libnvrtc.so.13"),
+          First({"bin", Programs}, "ptxas"),
+          First({"bin", Programs}, "nvlink"),
+          Versioned("nvJitLink"),
+          Versioned("nvrtc"),
           Library("libcudadevrt.a"),
           First({"nvvm/libdevice"}, "libdevice.10.bc"),
           First({""}, "include")};
@@ -65,7 +78,7 @@ Expected<Toolkit> Toolkit::find(StringRef Root) {
       return Kit;
     return makeError("'" + Root +
                      "' is not a CUDA toolkit: it has neither bin/ptxas nor "
-                     "libnvJitLink.so.13");
+                     "libnvJitLink.so");
   }
   for (const std::string &Candidate :
        {sys::Process::GetEnv("CUDA_PATH").value_or(""),

@@ -23,3 +23,17 @@ target_link_libraries(jitspec-interposers PRIVATE jitspec-cuda-headers)
 set_target_properties(jitspec-interposers PROPERTIES
   OUTPUT_NAME interposers
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/jitspec")
+
+# Only LLVM's own clang makes bitcode that the plugin is sure to read. This
+# library is there for the linter.
+add_library(jitspec-thunks-linted OBJECT EXCLUDE_FROM_ALL Thunks.cpp)
+target_link_libraries(jitspec-thunks-linted PRIVATE jitspec-cuda-headers)
+set(Thunks "${PROJECT_BINARY_DIR}/lib/jitspec/thunks.bc")
+add_custom_command(OUTPUT "${Thunks}"
+  COMMAND "${LLVM_TOOLS_BINARY_DIR}/clang++" -std=c++20 -Os -Wall -Wextra -Werror
+    -fPIC -fno-exceptions -fvisibility=hidden -fno-stack-protector -U_FORTIFY_SOURCE
+    -isystem "${JITSPEC_CUDA_ROOT}/include" -emit-llvm
+    -c "${CMAKE_CURRENT_SOURCE_DIR}/Thunks.cpp" -o "${Thunks}"
+  DEPENDS Thunks.cpp CudartVersions.h HookABI.h Hooks.def
+  VERBATIM)
+add_custom_target(jitspec-thunks ALL DEPENDS "${Thunks}")

@@ -5,8 +5,9 @@
 #ifndef JITSPEC_LAUNCH_HOOKABI_H
 #define JITSPEC_LAUNCH_HOOKABI_H
 
-#define CUDA_ENABLE_DEPRECATED
-#include <cuda_runtime_api.h>
+#include "CudartVersions.h"
+#include <cstddef>
+#include <cstdint>
 #include <tuple>
 
 // cudart exports these, but declares them only for nvcc's generated code.
@@ -48,11 +49,54 @@ struct Cudart {
   decltype(cudaGetLastError) *GetLastError, *PeekAtLastError;
   /// The first version of the table ends before this.
   decltype(cudaFuncSetAttribute) *FuncSetAttribute;
+  /// The second ends before this. Both were for CUDA 13 alone.
+  decltype(cudaRuntimeGetVersion) *RuntimeGetVersion;
+  /// Other files of the link call this copy without passing through the hooks.
+  bool HasUnseenCallers;
 
+  bool hasUnseenCallers() const {
+    return Size > offsetof(Cudart, HasUnseenCallers) && HasUnseenCallers;
+  }
+  int version() const {
+    int Version = 13000;
+    if (Size > offsetof(Cudart, RuntimeGetVersion))
+      RuntimeGetVersion(&Version);
+    return Version;
+  }
   /// Equal for all tables of one copy. Interposers.cpp leaves this call alone.
   const void *identity() const {
     return reinterpret_cast<const void *>(RegisterFatBinaryEnd);
   }
+};
+
+/// The functions of a Cudart: M(member, function).
+#define JITSPEC_CUDART_CALLS(M)                                                \
+  M(RegisterFatBinary, __cudaRegisterFatBinary)                                \
+  M(RegisterFatBinaryEnd, __cudaRegisterFatBinaryEnd)                          \
+  M(UnregisterFatBinary, __cudaUnregisterFatBinary)                            \
+  M(RegisterFunction, __cudaRegisterFunction)                                  \
+  M(RegisterVar, __cudaRegisterVar)                                            \
+  M(RegisterManagedVar, __cudaRegisterManagedVar)                              \
+  M(InitModule, __cudaInitModule)                                              \
+  M(Free, cudaFree)                                                            \
+  M(GetFuncBySymbol, cudaGetFuncBySymbol)                                      \
+  M(GetSymbolAddress, cudaGetSymbolAddress)                                    \
+  M(GetLastError, cudaGetLastError)                                            \
+  M(PeekAtLastError, cudaPeekAtLastError)                                      \
+  M(FuncSetAttribute, cudaFuncSetAttribute)                                    \
+  M(RuntimeGetVersion, cudaRuntimeGetVersion)
+
+/// Gives the hook of a row of Hooks.def, or null if the runtime is older.
+using HookFinder = void *(const char *Name);
+/// Tells libjitspec of a link without wrappers, in which \p Runtime lies.
+/// Returns null if it now catches the link's calls by itself.
+using Connector = HookFinder *(const Cudart &Runtime);
+
+/// The ELF note by which libjitspec says where its Connector is.
+struct ConnectNote {
+  uint32_t OwnerSize = 8, DataSize = 4, Type = 1;
+  char Owner[8] = "jitspec";
+  int32_t Distance = 0; ///< From this member.
 };
 
 template <class Function> struct Caller {

@@ -25,6 +25,8 @@ LINK_WIDE const char __jitspec_runtime_path[];
 /// No link has the second. gold does not make such a symbol's address null.
 LINK_WIDE void __wrap_cudaDeviceReset(), __jitspec_missing();
 LINK_WIDE void __jitspec_check_interposers();
+/// False if a static cudart has replaced them.
+LINK_WIDE bool __jitspec_interposes();
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace {
@@ -71,14 +73,27 @@ static bool findHooks() {
   return All;
 }
 
+/// Where to look for the link's own cudart, as the process may hold another.
+static void *cudartScope() {
+  constexpr const char *Name = "__cudaRegisterFatBinaryEnd";
+  auto *Own = reinterpret_cast<void *>(__cudaRegisterFatBinaryEnd);
+  Dl_info File;
+  void *Library = dlsym(RTLD_DEFAULT, Name) != Own && dladdr(Own, &File)
+                      ? dlopen(File.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
+                      : nullptr;
+  return Library ? Library : RTLD_DEFAULT;
+}
+
 static void findTargets() {
-#define HOOK(Name, Arity) find(RTLD_DEFAULT, #Name, Found.Real_##Name);
+  void *Scope = cudartScope();
+#define HOOK(Name, Arity) find(Scope, #Name, Found.Real_##Name);
 #define PER_THREAD(Name, Arity, Suffix) HOOK(Name##Suffix, Arity)
 #include "Hooks.def"
+  dlerror(); // Not every version has every call.
   if (isWrapped())
     return;
 
-  static_assert(offsetof(jitspec::Cudart, FuncSetAttribute) + sizeof(void *) ==
+  static_assert(offsetof(jitspec::Cudart, HasUnseenCallers) + sizeof(void *) ==
                     sizeof(jitspec::Cudart),
                 "a new member must be set here too");
   Found.Runtime = {sizeof(jitspec::Cudart),
@@ -94,7 +109,9 @@ static void findTargets() {
                    Found.Real_cudaGetSymbolAddress,
                    cudaGetLastError,
                    cudaPeekAtLastError,
-                   Found.Real_cudaFuncSetAttribute};
+                   Found.Real_cudaFuncSetAttribute,
+                   cudaRuntimeGetVersion,
+                   /*HasUnseenCallers=*/false};
   Found.Hooked = findHooks();
   if (!Found.Hooked)
     warnOfNoJit(dlerror());
@@ -124,10 +141,14 @@ static const Targets &targets() {
 /// This object's own definition, whichever one the link chose.
 static cudaError_t ownDeviceReset() __attribute__((alias("cudaDeviceReset")));
 
+bool __jitspec_interposes() {
+  auto *volatile Chosen = cudaDeviceReset;
+  return Chosen == ownDeviceReset;
+}
+
 void __jitspec_check_interposers() {
   static bool Checked;
-  auto *volatile Chosen = cudaDeviceReset;
-  if (!Checked && !isWrapped() && Chosen != ownDeviceReset)
+  if (!Checked && !isWrapped() && !__jitspec_interposes())
     warnOfNoJit("the static cudart was linked without jitspec; link with "
                 "-lcudart, with jitspec-cuda, or with the flags of "
                 "`pkg-config --libs jitspec`");

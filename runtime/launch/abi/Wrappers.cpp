@@ -7,6 +7,9 @@
 #define HOOK(Name, Arity) DECLARE_REAL(Name, Name)
 #define PER_THREAD(Name, Arity, Suffix) DECLARE_REAL(Name, Name##Suffix)
 #include "Hooks.def"
+#define OPTIONAL(Symbol)                                                       \
+  extern "C" __attribute__((weak)) decltype(__real_##Symbol) __real_##Symbol;
+JITSPEC_OPTIONAL_CALLS(OPTIONAL)
 
 static constexpr jitspec::Cudart Runtime = {
     sizeof(jitspec::Cudart),
@@ -23,6 +26,8 @@ static constexpr jitspec::Cudart Runtime = {
     cudaGetLastError,
     cudaPeekAtLastError,
     __real_cudaFuncSetAttribute,
+    cudaRuntimeGetVersion,
+    /*HasUnseenCallers=*/false,
 };
 
 #define CALL(Hook, ...) Hook(Self __VA_OPT__(, ) __VA_ARGS__)

@@ -7,7 +7,7 @@ using namespace llvm;
 namespace jitspec {
 
 void GraphTable::start(Context &Where, CUgraphExec Exec, CUgraph Graph,
-                       uint64_t Flags) {
+                       uint64_t Flags, bool (*MayBeEdited)()) {
   Flags &= ~uint64_t(CUDA_GRAPH_INSTANTIATE_FLAG_UPLOAD);
   if (Flags & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH)
     return;
@@ -18,7 +18,7 @@ void GraphTable::start(Context &Where, CUgraphExec Exec, CUgraph Graph,
     return;
   Ledger::Meter Adopting(Books, Cost::StartUp);
   RelaxedCapture Relaxed;
-  auto Tuned = std::make_shared<TunedGraph>(Where, Exec, Flags);
+  auto Tuned = std::make_shared<TunedGraph>(Where, Exec, Flags, MayBeEdited);
   if (!Tuned->adopt(Graph))
     return Tuned->release();
   std::lock_guard Lock(Mutex);

@@ -13,8 +13,9 @@ class TunedGraph;
 class GraphTable {
 public:
   /// \p Exec has just been made from \p Graph, and the program has yet to see
-  /// it.
-  void start(Context &Where, CUgraphExec Exec, CUgraph Graph, uint64_t Flags);
+  /// it. \p MayBeEdited tells whether unseen code could change it.
+  void start(Context &Where, CUgraphExec Exec, CUgraph Graph, uint64_t Flags,
+             bool (*MayBeEdited)());
   /// The program is about to change \p Exec.
   void stop(CUgraphExec Exec);
   /// \p Destroy is the program's call that destroys \p Exec, if there is one,

@@ -1,5 +1,4 @@
 #include "TunedGraph.h"
-#include "ForeignCode.h"
 #include "Services.h"
 
 using namespace llvm;
@@ -28,6 +27,7 @@ std::optional<GraphNode> TunedGraph::describe(CUgraphNode Handle) {
   if (!Kernel || !Kernel->original().specializer() ||
       (!P.kernelParams && Kernel->takesArguments()))
     return std::nullopt;
+  Kernel->original().Loaded.notice();
   return GraphNode{Handle,
                    Kernel,
                    {{P.gridDimX, P.gridDimY, P.gridDimZ},
@@ -101,7 +101,7 @@ bool TunedGraph::adopt(CUgraph Original) {
     if (std::optional<GraphNode> N = describe(Handle))
       Nodes.push_back(std::move(*N));
   visit(nullptr);
-  if (foreignCodeMayEditGraphs())
+  if (MayBeEdited())
     stop();
   return !Nodes.empty();
 }
@@ -163,7 +163,7 @@ bool TunedGraph::launch(StreamRecord &Record, CurrentStream &Stream) {
   if (!Stopped && Replays >= std::max(NextVisit, UntimedReplays)) {
     Ledger::Meter Watching(Where->Support.Books, Cost::Watching);
     RelaxedCapture Relaxed;
-    if (foreignCodeMayEditGraphs() || Timer.hasFailed())
+    if (MayBeEdited() || Timer.hasFailed())
       stop();
     else if (SameStream)
       Ran = tune(Record, Stream);

@@ -18,8 +18,9 @@ namespace jitspec {
 class TunedGraph : public Pollable,
                    public std::enable_shared_from_this<TunedGraph> {
 public:
-  TunedGraph(Context &Where, CUgraphExec Exec, uint64_t Flags)
-      : Where(Where.shared_from_this()), Exec(Exec),
+  TunedGraph(Context &Where, CUgraphExec Exec, uint64_t Flags,
+             bool (*MayBeEdited)())
+      : Where(Where.shared_from_this()), Exec(Exec), MayBeEdited(MayBeEdited),
         Timer(Where, Nodes, Copy, Flags) {}
 
   /// Returns whether it has a kernel of ours.
@@ -53,6 +54,7 @@ private:
   void destroyCopies();
 
   const CUgraphExec Exec;
+  bool (*const MayBeEdited)();
   CUgraph Copy = nullptr;
   std::vector<GraphNode> Nodes;
   GraphTimer Timer;

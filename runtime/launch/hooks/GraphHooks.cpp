@@ -1,6 +1,8 @@
 // The calls that put a kernel into a graph, read it back, or run the graph. A
 // graph itself only ever holds generic kernels.
 
+#include "ForeignCode.h"
+#include "PyTorch.h"
 #include "Roots.h"
 #include "Translate.h"
 
@@ -35,6 +37,8 @@ static cudaError_t withKernel(const Cudart &Runtime,
     return Real(Params);
   cudaGraphNodeParams Copy = *Params;
   translateNode(Runtime, Copy.kernel);
+  if (Copy.kernel.func != Params->kernel.func)
+    forgetKindOfHandle(Copy);
   return Real(&Copy);
 }
 
@@ -44,9 +48,18 @@ JITSPEC_HOOK(cudaGraphAddKernelNode,
                     [&](auto *P) { return C.Real(JITSPEC_ARGS(4), P); });
 }
 
-JITSPEC_HOOK(cudaGraphAddNode, JITSPEC_PARAMS(cudaGraphAddNode, 6)) {
+JITSPEC_HOOK(cudaGraphAddNode_v2, JITSPEC_PARAMS(cudaGraphAddNode_v2, 6)) {
   return withKernel(C.Runtime, A5,
                     [&](auto *P) { return C.Real(JITSPEC_ARGS(5), P); });
+}
+
+JITSPEC_HOOK(cudaGraphAddNode, JITSPEC_PARAMS(cudaGraphAddNode, 6)) {
+  if (addNodeTakesEdgeData(C.Runtime.version()))
+    return jitspec_hook_cudaGraphAddNode_v2(C, JITSPEC_ARGS(6));
+  return withKernel(
+      C.Runtime, reinterpret_cast<cudaGraphNodeParams *>(A4), [&](auto *P) {
+        return C.Real(JITSPEC_ARGS(4), reinterpret_cast<size_t>(P), nullptr);
+      });
 }
 
 JITSPEC_HOOK(cudaGraphKernelNodeSetParams, cudaGraphNode_t Node,
@@ -67,6 +80,15 @@ JITSPEC_HOOK(cudaGraphKernelNodeGetParams, cudaGraphNode_t Node,
   if (Result == cudaSuccess)
     Params->func =
         const_cast<void *>(roots().State.Modules.original(Params->func));
+  return Result;
+}
+
+JITSPEC_HOOK(cudaGraphNodeGetParams, cudaGraphNode_t Node,
+             cudaGraphNodeParams *Params) {
+  cudaError_t Result = C.Real(Node, Params);
+  if (Result == cudaSuccess && Params->type == cudaGraphNodeTypeKernel)
+    Params->kernel.func =
+        const_cast<void *>(roots().State.Modules.original(Params->kernel.func));
   return Result;
 }
 
@@ -102,7 +124,10 @@ static void startTuningGraph(const Cudart &Runtime, CUgraphExec Exec,
                              CUgraph Graph, uint64_t Flags) {
   roots().Graphs.forget(Exec); // An earlier one may have had this handle.
   if (ThreadState::View *V = enterContext(Runtime))
-    roots().Graphs.start(V->context(), Exec, Graph, Flags);
+    roots().Graphs.start(V->context(), Exec, Graph, Flags,
+                         isPyTorchInstantiating()
+                             ? foreignCodeMayEditPyTorchGraphs
+                             : foreignCodeMayEditGraphs);
 }
 
 JITSPEC_HOOK(cudaGraphInstantiate, cudaGraphExec_t *Exec, cudaGraph_t Graph,

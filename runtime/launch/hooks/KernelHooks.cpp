@@ -62,8 +62,10 @@ JITSPEC_HOOK(cudaGetKernel, cudaKernel_t *Result, const void *Handle) {
   KernelInstance *Kernel = findKernel(C.Runtime, Handle);
   if (!Kernel)
     return C.Real(Result, Handle);
-  cudaError_t Status = C.Real(Result, handOut(*Kernel));
-  if (Status == cudaSuccess)
+  const void *Generic = handOut(*Kernel);
+  cudaError_t Status = C.Real(Result, Generic);
+  // cudart 12.6 gives back what it was given, which is known already.
+  if (Status == cudaSuccess && *Result != Generic)
     roots().State.Modules.addAlias(*Result, Kernel->stub(),
                                    /*IsStandIn=*/false);
   return Status;

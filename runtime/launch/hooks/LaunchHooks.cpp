@@ -1,5 +1,6 @@
 // The path of a launch: follow a decided route, or else ask the specializer.
 
+#include "Errors.h"
 #include "Roots.h"
 #include "Translate.h"
 
@@ -29,13 +30,15 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
 
 /// Runs a variant if there is one for this launch. \p Tuning may be null.
 template <class Fn>
-static cudaError_t dispatch(Specializer *Tuning, ThreadState::View &V,
-                            const Launch &L, CurrentStream &Stream,
-                            Fn LaunchGeneric) {
+static cudaError_t dispatch(KernelInstance *Kernel, Specializer *Tuning,
+                            ThreadState::View &V, const Launch &L,
+                            CurrentStream &Stream, Fn LaunchGeneric) {
   StreamRecord &Record = V.stream(L.Stream);
   V.context().brake(Record, Stream);
   // A variant is never captured: the node could be edited behind its guard.
   std::optional<Variant *> Decided = Tuning ? Tuning->decision(L) : nullptr;
+  if (!Decided || *Decided)
+    Kernel->original().Loaded.notice();
   if (!Decided && !Stream.isCapturing())
     return launchUndecided(*Tuning, V, L, Stream, LaunchGeneric);
   LoadGate::Work Busy(V.context().Gate, Record, Stream);
@@ -60,10 +63,11 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   Specializer *Tuning = nullptr;
   std::shared_ptr<EditionSource::Choice> Other;
   if (Kernel && (L.Args || !Kernel->takesArguments())) {
-    Kernel->original().Loaded.notice();
-    if (EditionSource *All = Kernel->editions())
+    if (EditionSource *All = Kernel->editions()) {
+      Kernel->original().Loaded.notice();
       if (llvm::Error E = All->select(&L, &Stream).moveInto(Other))
         return Real(Kernel->refuse(std::move(E)));
+    }
     const Dispatch &Target = Other ? Other->dispatch() : Kernel->original();
     Tuning = Target.specializer();
     Generic = Target.Handle;
@@ -71,7 +75,7 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   if (Other && Stream.isCapturing())
     Other->pin();
   cudaError_t Result =
-      dispatch(Tuning, *V, L, Stream, [&] { return Real(Generic); });
+      dispatch(Kernel, Tuning, *V, L, Stream, [&] { return Real(Generic); });
   if (Other)
     Other->noteLaunch(V->stream(L.Stream));
   return Result;
@@ -99,6 +103,25 @@ JITSPEC_HOOK(cudaLaunchCooperativeKernel, const void *Kernel, dim3 Grid,
   return launch(C.Runtime, Kernel, L, [&](const void *Generic) {
     return C.Real(Generic, Grid, Block, Args, Shared, Stream);
   });
+}
+
+/// Each launch is in another context, and a stand-in or an edition is for one.
+JITSPEC_HOOK(cudaLaunchCooperativeKernelMultiDevice, cudaLaunchParams *Launches,
+             unsigned Count, unsigned Flags) {
+  ThreadState::View *V = Launches && Count ? enterContext(C.Runtime) : nullptr;
+  if (!V)
+    return C.Real(Launches, Count, Flags);
+  V->context().Beside.noteSpinner();
+  KernelInstance *Kernel = V->kernel(C.Runtime, Launches->func);
+  if (!Kernel ||
+      translateKernel(C.Runtime, Launches->func).Kernel == Kernel->stub())
+    return C.Real(Launches, Count, Flags);
+  std::vector Refused(Launches, Launches + Count);
+  const void *DeadEnd = Kernel->refuse(
+      makeError("a launch on several devices can run only embedded code"));
+  for (cudaLaunchParams &Part : Refused)
+    Part.func = const_cast<void *>(DeadEnd);
+  return C.Real(Refused.data(), Count, Flags);
 }
 
 static_assert(sizeof(cudaLaunchAttribute) == sizeof(CUlaunchAttribute) &&

@@ -2,6 +2,7 @@
 // main, so they touch neither CUDA nor the settings.
 
 #include "Home.h"
+#include "PyTorch.h"
 #include "Roots.h"
 
 using namespace jitspec;
@@ -10,6 +11,7 @@ JITSPEC_HOOK(__cudaRegisterFatBinary, void *Wrapper) {
   void **Handle = C.Real(Wrapper);
   roots().State.Modules.add(C.Runtime, Handle, Wrapper);
   roots().State.Modules.invalidate();
+  followPyTorch();
   return Handle;
 }
 

@@ -1,10 +1,10 @@
 #include "ForeignCode.h"
 #include "LinkNotes.h"
+#include "LoadedObject.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include <atomic>
 #include <cstring>
-#include <link.h>
 
 using namespace llvm;
 
@@ -27,7 +27,7 @@ static constexpr Calls OfDriver[] = {
     {"cuStreamWaitValue", Waits},        {"cuStreamBatchMemOp", Waits},
     {"cuLaunchHostFunc", Waits},         {"cuStreamAddCallback", Waits},
     {"cuWaitExternalSemaphores", Waits}, {"cuGraphLaunch", Waits},
-    {"cuStreamBeginCapture", Captures}};
+    {"cuStreamBeginCapture", Captures},  {"cuStreamBeginRecapture", Captures}};
 static constexpr Calls HookedInCudart[] = {
     {"cudaGraphExec", EditsGraphs},
     {"cudaGraphNodeSetEnabled", EditsGraphs},
@@ -36,30 +36,10 @@ static constexpr Calls HookedInCudart[] = {
     {"cudaWaitExternalSemaphores", Waits},
     {"cudaGraphLaunch", Waits}};
 
-static StringRef dynamicStrings(const dl_phdr_info &Object) {
-  ElfW(Addr) Table = 0;
-  size_t Size = 0;
-  for (const ElfW(Phdr) &Segment :
-       ArrayRef(Object.dlpi_phdr, Object.dlpi_phnum)) {
-    if (Segment.p_type != PT_DYNAMIC)
-      continue;
-    const auto *Entry =
-        reinterpret_cast<const ElfW(Dyn) *>(Object.dlpi_addr + Segment.p_vaddr);
-    for (; Entry->d_tag != DT_NULL; ++Entry)
-      if (Entry->d_tag == DT_STRTAB)
-        Table = Entry->d_un.d_ptr;
-      else if (Entry->d_tag == DT_STRSZ)
-        Size = Entry->d_un.d_val;
-  }
-  // The loader relocates this entry only where the section is writable.
-  if (Table < Object.dlpi_addr)
-    Table += Object.dlpi_addr;
-  return {reinterpret_cast<const char *>(Table), Size};
-}
-
-static bool isOneOf(StringRef Path, ArrayRef<StringLiteral> Prefixes) {
-  StringRef Name = Path.substr(Path.rfind('/') + 1);
-  return any_of(Prefixes, [&](StringRef P) { return Name.starts_with(P); });
+static bool isOneOf(const LoadedObject &Object,
+                    ArrayRef<StringLiteral> Prefixes) {
+  return any_of(Prefixes,
+                [&](StringRef P) { return Object.fileName().starts_with(P); });
 }
 
 static bool has(StringRef Bytes, StringRef Name) {
@@ -75,19 +55,18 @@ static unsigned namedIn(StringRef Bytes, ArrayRef<Calls> Table) {
 }
 
 /// For an object that can look up a call of the driver by its name.
-static unsigned searchForNames(const dl_phdr_info &Object, bool Hooked) {
+static unsigned searchForNames(const LoadedObject &Object, bool Hooked) {
   // Reading more of a library would cost more than it could gain.
   constexpr size_t MostOfLibrary = 32 << 20;
   unsigned Found = 0;
   bool OnlyCudart = false;
-  for (const ElfW(Phdr) &Segment :
-       ArrayRef(Object.dlpi_phdr, Object.dlpi_phnum)) {
+  for (const ElfW(Phdr) &Segment : Object.Segments) {
     if (Segment.p_type != PT_LOAD || !(Segment.p_flags & PF_R))
       continue;
     if (!Hooked && Segment.p_filesz > MostOfLibrary)
       return Any;
     StringRef Bytes(
-        reinterpret_cast<const char *>(Object.dlpi_addr + Segment.p_vaddr),
+        reinterpret_cast<const char *>(Object.Base + Segment.p_vaddr),
         Segment.p_filesz);
     Found |= namedIn(Bytes, OfDriver);
     OnlyCudart |= Hooked && has(Bytes, OnlyCudartLooksUp);
@@ -95,25 +74,45 @@ static unsigned searchForNames(const dl_phdr_info &Object, bool Hooked) {
   return OnlyCudart ? Captures : Found;
 }
 
-static unsigned abilitiesOf(const dl_phdr_info &Object) {
+/// For an object without wrappers, some of whose imports may lead to the hooks.
+static unsigned unseenCudartCalls(const LoadedObject &Object) {
+  unsigned Named = namedIn(Object.dynamicStrings(), HookedInCudart);
+  if (!Named)
+    return 0;
+  std::optional<LoadedObject> Runtime = LoadedObject::holding(HookedInCudart);
+  unsigned Unseen = 0;
+  bool Redirected = false;
+  for (const LoadedObject::Import &I : Object.cudartImports())
+    if (Runtime->holds(__atomic_load_n(I.Slot, __ATOMIC_RELAXED)))
+      Redirected = true;
+    else
+      Unseen |= namedIn(I.Name, HookedInCudart);
+  return Redirected ? Unseen : Named;
+}
+
+static unsigned abilitiesOf(const LoadedObject &Object) {
   // These name the calls in question, but make none of their own accord.
-  if (isOneOf(Object.dlpi_name,
+  if (isOneOf(Object,
               {"ld-linux", "libc.so", "libdl.so", "libcuda.so", "libcudart.so",
                "libnvidia", "libcupti", "libcudadebugger", "libjitspec.so",
                "libgomp.so", "libomp.so", "libnvrtc", "libnvJitLink"}))
     return 0;
   // No call of these takes an instantiated graph, or waits for the host.
-  if (isOneOf(Object.dlpi_name,
+  if (isOneOf(Object,
               {"libcublas", "libcudnn", "libcufft.so", "libcurand.so",
                "libcusolver.so", "libcusparse", "libcutensor.so", "libnpp"}))
     return Captures;
+  // It hands its graphs and streams to Python code, which can call anything.
+  if (isOneOf(Object, {"libtorch_cuda.so"}))
+    return Any;
 
-  StringRef Imports = dynamicStrings(Object);
+  StringRef Imports = Object.dynamicStrings();
   bool Hooked = has(Imports, "jitspec_hook_");
   unsigned Found = namedIn(Imports, OfDriver);
   if (!Hooked)
-    Found |= namedIn(Imports, HookedInCudart);
-  if (has(Imports, "cudaStreamBeginCapture"))
+    Found |= unseenCudartCalls(Object);
+  if (has(Imports, "cudaStreamBeginCapture") ||
+      has(Imports, "cudaStreamBeginRecapture"))
     Found |= Captures;
   if (has(Imports, "dlsym") || has(Imports, "dlvsym") ||
       has(Imports, "cuGetProcAddress") ||
@@ -122,30 +121,19 @@ static unsigned abilitiesOf(const dl_phdr_info &Object) {
   return Found;
 }
 
-static uint64_t countLoads() {
-  uint64_t Loads = 0;
-  dl_iterate_phdr(
-      [](dl_phdr_info *Object, size_t, void *Result) {
-        *static_cast<uint64_t *>(Result) = Object->dlpi_adds;
-        return 1;
-      },
-      &Loads);
-  return Loads;
-}
-
 /// An ability is never taken back: what was done may outlast the library.
 static unsigned abilities() {
   static std::atomic<unsigned> Found;
   static std::atomic<uint64_t> LoadsSeen;
   // The loader's lock protects it.
   static auto &Inspected = *new StringSet<>;
-  if (uint64_t Loads = countLoads(); Loads != LoadsSeen) {
+  if (uint64_t Loads = LoadedObject::countLoads(); Loads != LoadsSeen) {
     dl_iterate_phdr(
         [](dl_phdr_info *Object, size_t, void *) {
           std::string Name =
               Object->dlpi_name + std::to_string(Object->dlpi_subs);
           if (Found != Any && Inspected.insert(Name).second)
-            Found |= abilitiesOf(*Object);
+            Found |= abilitiesOf(LoadedObject(*Object));
           return 0;
         },
         nullptr);

@@ -1,6 +1,6 @@
-// The driver's calls are not hooked, nor are those of a library that was linked
-// without the flag. Some things are safe only while no loaded code is able to
-// make certain calls unseen. The names that each loaded object imports or holds
+// The driver's calls are not hooked, nor are those of a library that has none
+// of our code. Some things are safe only while no loaded code is able to make
+// certain calls unseen. The names that each loaded object imports or holds
 // tell.
 
 #ifndef JITSPEC_LAUNCH_FOREIGNCODE_H

@@ -32,10 +32,23 @@ std::optional<BitcodeImage> Home::openImages() {
            PtxFits);
     return std::nullopt;
   }
+  if (Error E =
+          SassFits ? Error::success() : StandIn::checkPossible(Owner.Runtime)) {
+    warn(toString(std::move(E)), PtxFits);
+    return std::nullopt;
+  }
+  // Unseen calls would reach the PTX's own kernels and variables, and not their
+  // stand-ins.
+  if (!SassFits && PtxFits && Owner.Runtime.hasUnseenCallers()) {
+    Support.Messages.info("running the embedded PTX, as the link has a static "
+                          "cudart whose other callers cannot be seen");
+    return std::nullopt;
+  }
   Expected<BitcodeImage> Opened = BitcodeImage::open(Chosen->Payload);
-  if (Opened)
+  Error Unusable = Opened ? Opened->checkLlvmVersion() : Opened.takeError();
+  if (!Unusable)
     return std::move(*Opened);
-  warn(toString(Opened.takeError()), PtxFits);
+  warn(toString(std::move(Unusable)), PtxFits);
   return std::nullopt;
 }
 
@@ -148,6 +161,8 @@ Expected<std::vector<uint64_t>> Home::addresses(ArrayRef<std::string> Names,
 Expected<std::unique_ptr<StandIn>>
 Home::makeStandIn(CompiledCode Code, const std::string &Kernel,
                   ArrayRef<uint64_t> Addresses) {
+  if (Error E = StandIn::checkPossible(Owner.Runtime))
+    return E;
   if (Error E = bindAddresses(Code, Addresses))
     return E;
   return std::make_unique<StandIn>(Owner.Runtime, asImage(Code), Kernel);

@@ -1,8 +1,27 @@
 #include "StandIn.h"
+#include "Errors.h"
+#include "LoadedObject.h"
 
 using namespace llvm;
 
 namespace jitspec {
+
+static bool isStatic(const Cudart &Runtime) {
+  std::optional<LoadedObject> File = LoadedObject::holding(Runtime.identity());
+  // A program without PIE may hold a stub of the shared cudart's function.
+  auto IsIdentity = [](StringRef N) {
+    return N == "__cudaRegisterFatBinaryEnd";
+  };
+  return File && !File->fileName().starts_with("libcudart") &&
+         File->imports(IsIdentity).empty();
+}
+
+Error StandIn::checkPossible(const Cudart &Runtime) {
+  if (staticTakesLateModules(Runtime.version()) || !isStatic(Runtime))
+    return Error::success();
+  return makeError("the static cudart of CUDA 12 takes no new kernels at run "
+                   "time, so link with the shared one");
+}
 
 StandIn::StandIn(const Cudart &Runtime, const Image &Code,
                  ArrayRef<std::string> Kernels, ArrayRef<Variable> Variables)

@@ -19,6 +19,9 @@ public:
     void **ManagedPointer = nullptr; ///< The program's, which cudart fills in.
   };
 
+  /// Fails if \p Runtime would not take one.
+  static llvm::Error checkPossible(const Cudart &Runtime);
+
   StandIn(const Cudart &Runtime, const Image &Code,
           llvm::ArrayRef<std::string> Kernels,
           llvm::ArrayRef<Variable> Variables = {});

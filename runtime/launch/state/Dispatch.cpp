@@ -1,5 +1,6 @@
 #include "Dispatch.h"
 #include "Context.h"
+#include "CudaVersion.h"
 #include "Home.h"
 #include "Services.h"
 
@@ -13,6 +14,8 @@ bool Dispatch::load() {
     return false;
   Loaded.Beside = &Where.Beside;
   Loaded.load(Function, Where.Multiprocessors);
+  if (Runtime.hasUnseenCallers())
+    Loaded.expose();
   return true;
 }
 
@@ -35,8 +38,8 @@ bool Dispatch::setAttribute(CUfunction_attribute Name, int Value) const {
     return driver().FuncSetAttribute(Loaded.Function, Name, Value) ==
            CUDA_SUCCESS;
   bool HadError = Runtime.PeekAtLastError() != cudaSuccess;
-  if (Runtime.FuncSetAttribute(Handle, static_cast<cudaFuncAttribute>(Name),
-                               Value) == cudaSuccess)
+  auto InCudart = cudaFuncAttribute(SharedMemoryMode::toCudart(Name));
+  if (Runtime.FuncSetAttribute(Handle, InCudart, Value) == cudaSuccess)
     return true;
   if (!HadError)
     Runtime.GetLastError();

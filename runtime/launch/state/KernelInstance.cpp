@@ -1,5 +1,6 @@
 #include "KernelInstance.h"
 #include "Context.h"
+#include "CudaVersion.h"
 #include "Home.h"
 #include "Services.h"
 #include "llvm/Demangle/Demangle.h"
@@ -36,12 +37,18 @@ void KernelInstance::takeDeviceAttributes() {
     return;
   if (Original.Loaded.Function && (hasStandIn() || !Info->Replaceables.empty()))
     for (auto [Name, Value] : Set.Values)
-      Original.setAttribute(static_cast<CUfunction_attribute>(Name), Value);
+      if (!(SetOnFunction >> Name & 1))
+        Original.setAttribute(
+            CUfunction_attribute(SharedMemoryMode::toDriver(Name)), Value);
   ++Original.Loaded.Epoch;
 }
 
 void KernelInstance::supersedeDeviceAttribute(cudaFuncAttribute Name,
                                               int Value) {
+  if (functionAttributeWins(Definitions.front().Owner->Runtime.version())) {
+    SetOnFunction |= uint64_t(1) << Name;
+    return;
+  }
   // Else the earlier value would come back with the next that is taken.
   Registry &Modules = Where.Modules;
   if (!Modules.deviceAttributes(Stub, Where.Device).Values.count(Name))

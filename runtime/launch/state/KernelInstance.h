@@ -64,6 +64,8 @@ private:
   std::unique_ptr<EditionSource> Others;
   std::optional<Decline> Declined;
   std::atomic<uint64_t> Launches = 0, AttributesTaken = 0;
+  /// A bit for each attribute that one for the device no longer changes.
+  std::atomic<uint64_t> SetOnFunction = 0;
 };
 
 } // namespace jitspec

@@ -1,5 +1,6 @@
 #include "Archs.h"
 #include "Errors.h"
+#include "Installation.h"
 #include "Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/DynamicLibrary.h"
@@ -7,13 +8,12 @@
 using namespace llvm;
 using namespace jitspec;
 
-constexpr Arch Known[] = {{75}, {80},  {86},  {87},  {88},  {89},
-                          {90}, {100}, {103}, {110}, {120}, {121}};
-
-ArrayRef<Arch> jitspec::allArchs() { return Known; }
+std::vector<Arch> jitspec::allArchs(const NvccLine &Line) {
+  return versionOfToolkit(Line.toolkitRoot()).archs();
+}
 
 /// For each of this machine's GPUs, the newest known arch that it can run.
-static std::set<Arch> nativeArchs() {
+static std::set<Arch> nativeArchs(ArrayRef<Arch> Known) {
   constexpr int MajorAttribute = 75, MinorAttribute = 76;
   auto Driver = sys::DynamicLibrary::getPermanentLibrary("libcuda.so.1");
   auto *Init =
@@ -28,7 +28,7 @@ static std::set<Arch> nativeArchs() {
        !Ask(&Minor, MinorAttribute, Device);
        ++Device) {
     const Arch *Newer = upper_bound(Known, Arch{unsigned(Major * 10 + Minor)});
-    if (Newer != Known)
+    if (Newer != Known.begin())
       Found.insert(Newer[-1]);
   }
   return Found;
@@ -74,14 +74,15 @@ private:
 Error ArchChooser::addShorthand(StringRef Name) {
   bool Major = Name.equals_insensitive("all-major");
   if (Major || Name.equals_insensitive("all")) {
+    std::vector<Arch> Known = allArchs(Line);
     for (Arch A : Known)
       if (!Major || A.SM % 10 == 0 || A == OldestArch)
         addSass(A, A);
-    Uses[{std::end(Known)[-1].SM / 10 * 10}].NvccHasPtx = true;
+    Uses[{Known.back().SM / 10 * 10}].NvccHasPtx = true;
     return Error::success();
   }
   if (Name.equals_insensitive("native")) {
-    std::set<Arch> Native = nativeArchs();
+    std::set<Arch> Native = nativeArchs(allArchs(Line));
     if (Native.empty()) {
       warn("-arch=native finds no GPU, so the arch is " + OldestArch.str());
       Native = {OldestArch};

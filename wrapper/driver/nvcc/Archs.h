@@ -10,8 +10,8 @@
 
 namespace jitspec {
 
-/// The plain archs of CUDA 13.
-llvm::ArrayRef<Arch> allArchs();
+/// The plain archs of the toolkit that \p Line uses.
+std::vector<Arch> allArchs(const NvccLine &Line);
 
 /// The archs that \p Line asks for with nvcc's options.
 llvm::Expected<std::map<Arch, ArchUse>> chooseArchs(const NvccLine &Line);

@@ -41,20 +41,21 @@ static Error printVersion(const NvccLine &Line) {
   return Release.takeError();
 }
 
-static void printHelp() {
+static void printHelp(const NvccLine &Line) {
   outs() << "Usage: jitspec-cuda [OPTION]... FILE...\n\n"
             "Compiles CUDA as nvcc does, with jitspec's JIT. Options that are "
             "not listed\nare clang's. jitspec-clang++ also takes those with a "
             "star.\n\n";
   printOptionTable(outs());
   outs() << "\nArchs:";
-  for (Arch A : allArchs())
+  for (Arch A : allArchs(Line))
     outs() << " 'compute_" << A.SM << "' '" << A.str() << "'";
   outs() << "\nFrom sm_90 on they may end in a, and from sm_100 on in f.\n";
 }
 
-static void printArchs(bool Virtual, bool Real) {
-  for (Arch A : allArchs())
+static void printArchs(const NvccLine &Line) {
+  bool Virtual = Line.has(Opt::ListArch), Real = Line.has(Opt::ListCode);
+  for (Arch A : allArchs(Line))
     if (Virtual && Real)
       outs() << "arch=compute_" << A.SM << ",code=" << A.str() << '\n';
     else
@@ -63,7 +64,7 @@ static void printArchs(bool Virtual, bool Real) {
 
 Expected<bool> jitspec::answerQuestion(const NvccLine &Line) {
   if (Line.has(Opt::ListArch, Opt::ListCode)) {
-    printArchs(Line.has(Opt::ListArch), Line.has(Opt::ListCode));
+    printArchs(Line);
   } else if (!Line.has(Opt::Help, Opt::Version)) {
     return false;
   } else if (!identifiesAsNvcc(Line)) {
@@ -72,7 +73,7 @@ Expected<bool> jitspec::answerQuestion(const NvccLine &Line) {
                       .takeError())
       return E;
   } else if (Line.has(Opt::Help)) {
-    printHelp();
+    printHelp(Line);
   } else if (Error E = printVersion(Line)) {
     return E;
   }
@@ -145,7 +146,8 @@ void jitspec::describeToolkit(const NvccLine &Line,
            << "\n#$ PATH=" << Kit->Root
            << "/bin:" << sys::Process::GetEnv("PATH").value_or("")
            << "\n#$ INCLUDES=\"-I" << Kit->Include
-           << "\"\n#$ SYSTEM_INCLUDES=\"-isystem\" \"" << Kit->Include
-           << "/cccl\"\n#$ LIBRARIES=" << Libraries << '\n';
+           << "\"\n#$ SYSTEM_INCLUDES=\"-isystem\" \""
+           << versionOfToolkit(Kit->Root).ccclFolder(Kit->Include)
+           << "\"\n#$ LIBRARIES=" << Libraries << '\n';
   describeLinkToCMake(Line, Libraries, Install);
 }

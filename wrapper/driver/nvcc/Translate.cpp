@@ -208,6 +208,14 @@ void Translator::addLanguage() {
     Options.CudaMacros.emplace_back("__CUDACC_RELAXED_CONSTEXPR__");
   if (Line.isOn(Opt::StaticStubs, true) && !Line.isRelocatable())
     append_values(Options.HostArgs, "-mllvm", "-jitspec-local-stubs");
+  // PyTorch exports templates, such as const_data_ptr, under GCC's names. Clang
+  // has given those other names since version 18.
+  if (any_of(Line.all(Opt::Define),
+             [](StringRef Macro) {
+               return Macro.starts_with("TORCH_EXTENSION_NAME=");
+             }) &&
+      !Line.hasClang({OPT_fclang_abi_compat_EQ}))
+    add("-fclang-abi-compat=17");
   if (Line.isOn(Opt::BriefMessages, false))
     add("-fno-caret-diagnostics", "-fno-show-column");
 }
