@@ -2,6 +2,7 @@
 #include "DeviceModule.h"
 #include "MaybeConstant.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -99,6 +100,16 @@ void markAllFlushes(Function &F) {
     });
 }
 
+/// Whether the user would itself be folded away if it saw \p V there, as x + 0
+/// is for an x that cannot be -0. The back end still does that.
+static bool wouldVanish(const Use &Operand, Value *V) {
+  auto *By = cast<Instruction>(Operand.getUser());
+  SmallVector<Value *, 4> Operands(By->operand_values());
+  llvm::replace(Operands, Operand.get(), V);
+  return simplifyInstructionWithOperands(By, Operands,
+                                         {By->getDataLayout(), By});
+}
+
 void dropNeedlessFlushes(Function &F) {
   if (!flushesDenormals(F))
     return;
@@ -108,8 +119,9 @@ void dropNeedlessFlushes(Function &F) {
     Value *V = I.getOperand(0);
     bool IsFlushed = isa<SIToFPInst, UIToFPInst>(V) ||
                      (flushesResult(*V) && !changesOnlySign(*V));
-    I.replaceUsesWithIf(
-        V, [&](Use &U) { return IsFlushed || flushesOperands(*U.getUser()); });
+    I.replaceUsesWithIf(V, [&](Use &U) {
+      return IsFlushed || (flushesOperands(*U.getUser()) && !wouldVanish(U, V));
+    });
     if (I.use_empty())
       I.eraseFromParent();
   }
