@@ -18,13 +18,18 @@ bool awaitPredecessor(std::string &PTX, Arch GPU) {
   if (GPU.SM < Hopper || Number == std::string::npos ||
       findKernelBody(PTX) == std::string::npos)
     return false;
+  std::string Coherent = join(split(StringRef(PTX), ReadOnly), "ld.global.");
+  // These read through that cache too, and have no other form.
+  for (StringRef Read : {".nc.", "ldu.", "tex.", "tld4."})
+    if (StringRef(Coherent).contains(Read))
+      return false;
+  PTX = std::move(Coherent);
   // Only the assembler sees this target: the program asks the generic kernel.
   Number += Target.size();
   unsigned Built = 0;
   if (StringRef Rest = StringRef(PTX).substr(Number);
       !Rest.consumeInteger(10, Built) && Built < Hopper)
     PTX.replace(Number, 2, "90");
-  PTX = join(split(StringRef(PTX), ReadOnly), "ld.global.");
   prependToKernel(PTX, "griddepcontrol.wait;");
   return true;
 }

@@ -20,6 +20,17 @@ TEST(Overlap, TheWaitComesFirstAndNoLoadCanPassIt) {
   EXPECT_THAT(PTX, Not(HasSubstr(".nc")));
 }
 
+TEST(Overlap, OtherReadsThatCouldPassTheWaitRuleItOut) {
+  for (const char *Read : {"tex.1d.v4.f32.s32", "tld4.r.2d.v4.f32.f32",
+                           "ldu.global.b32", "ld.global.cg.nc.b32"}) {
+    std::string PTX = Kernel;
+    PTX.insert(PTX.find("ret;"), std::string(Read) + " %r2, [%rd1];\n\t");
+    std::string Before = PTX;
+    EXPECT_FALSE(awaitPredecessor(PTX, {90})) << Read;
+    EXPECT_EQ(PTX, Before);
+  }
+}
+
 TEST(Overlap, AnOlderGpuKeepsItsCode) {
   std::string PTX = Kernel;
   EXPECT_FALSE(awaitPredecessor(PTX, {89}));
