@@ -4,6 +4,7 @@
 #include "ApplyFacts.h"
 #include "ApproximateDivision.h"
 #include "CheckFacts.h"
+#include "DeviceModule.h"
 #include "Distinct.h"
 #include "EdgeCases.h"
 #include "Embedding.h"
@@ -18,7 +19,6 @@
 #include "Libdevice.h"
 #include "LinkMarker.h"
 #include "LoadAhead.h"
-#include "LocalCallees.h"
 #include "LocalStubs.h"
 #include "Managed.h"
 #include "MemoryFacts.h"
@@ -61,6 +61,14 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     RecipeName("jitspec-recipe", cl::value_desc("name"), cl::init("merge2"),
                cl::desc("The recipe that the jitspec passes follow"));
+
+/// While a function is visible, the inliner takes its last call for one of
+/// many, and the call that remains costs the kernel registers and stack.
+static void localizeCallees(Module &M) {
+  internalizeFunctions(M, [](const Function &F) {
+    return !F.use_empty() && !F.hasAddressTaken();
+  });
+}
 
 static Error capture(Module &M) {
   if (!Relocatable)

@@ -6,7 +6,6 @@ jitspec_library(jitspec-embed
     KernelAttributes.cpp
     Libdevice.cpp
     LinkMarker.cpp
-    LocalCallees.cpp
     LocalStubs.cpp
     Managed.cpp
     PureVirtual.cpp

@@ -173,7 +173,8 @@ DenseMap<const Function *, StringRef> lambdaPlaces(const Module &M) {
   return Places;
 }
 
-void internalizeFunctions(Module &M) {
+void internalizeFunctions(Module &M,
+                          function_ref<bool(const Function &)> Only) {
   SmallPtrSet<GlobalValue *, 4> Named;
   Named.insert_range(namedInAssembly(M.getModuleInlineAsm(), M));
   for (Function &F : M)
@@ -182,7 +183,8 @@ void internalizeFunctions(Module &M) {
         if (auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
           Named.insert_range(namedInAssembly(Asm->getAsmString(), M));
   for (Function &F : M)
-    if (!F.isDeclaration() && !isKernel(F) && !Named.contains(&F)) {
+    if (!F.isDeclaration() && !isKernel(F) && !Named.contains(&F) &&
+        (!Only || Only(F))) {
       F.setLinkage(GlobalValue::InternalLinkage);
       F.setComdat(nullptr);
     }

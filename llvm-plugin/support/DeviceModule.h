@@ -101,7 +101,10 @@ llvm::DenseMap<const llvm::Function *, llvm::StringRef>
 lambdaPlaces(const llvm::Module &M);
 
 /// Lets the optimizer assume that no other module calls a device function.
-void internalizeFunctions(llvm::Module &M);
+/// \p Only, if given, chooses among them.
+void internalizeFunctions(
+    llvm::Module &M,
+    llvm::function_ref<bool(const llvm::Function &)> Only = {});
 
 } // namespace jitspec
 
