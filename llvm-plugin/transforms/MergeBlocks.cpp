@@ -117,18 +117,17 @@ static size_t chooseAxis(ArrayRef<uint32_t> Sizes, uint32_t Factor) {
 
 Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
                                  const Facts &F, Merging How) {
-  const Extent Grid = F.Grid;
-  const bool Rolled = How == Merging::Rolled;
   assert(Factor >= 2);
-  const std::array Sizes{Grid.X, Grid.Y, Grid.Z};
-  removeUnreachableBlocks(Kernel);
-  const bool Wide = How == Merging::Wide && Grid.X >= Factor && F.Block.X &&
-                    F.Block.X % Factor == 0 && isSolitary(Kernel);
+  const std::array Sizes{F.Grid.X, F.Grid.Y, F.Grid.Z};
   size_t Axis = chooseAxis(Sizes, Factor);
   if (Sizes[Axis] < Factor)
     return makeError("blocks can be merged only in a grid of known size");
+  removeUnreachableBlocks(Kernel);
   if (!isMergeable(Kernel))
     return makeError("the blocks of this kernel cannot be merged");
+  const bool Rolled = How == Merging::Rolled;
+  const bool Wide = How == Merging::Wide && Axis == 0 && F.Block.X &&
+                    F.Block.X % Factor == 0 && isSolitary(Kernel);
   markLeadingLoads(Kernel);
   Original Body{
       to_vector(make_pointer_range(Kernel)),
@@ -167,7 +166,7 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
   Builder.SetInsertPoint(Whole);
   Value *First = Builder.CreateNUWMul(Index, Builder.getInt32(Factor));
   Value *Thread = nullptr;
-  if (Wide && Axis == 0) {
+  if (Wide) {
     Value *Real =
         Builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_tid_x, {});
     cast<CallInst>(Real)->addRangeRetAttr({APInt(32, 0), APInt(32, F.Block.X)});

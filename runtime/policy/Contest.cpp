@@ -280,20 +280,16 @@ std::optional<Contest::Turn> Contest::replay(Dice &Random) {
 
 /// A sequence also holds all that the program does between those launches. If
 /// that is much, its noise would decide the race.
-bool Contest::isDrowned(double Microseconds) {
+static bool isDrowned(double Microseconds, double Typical) {
   constexpr double MostOfOthers = 40;
-  constexpr unsigned MostDrowned = 6;
-  if (Microseconds < 4 * Known.Typical + MostOfOthers) {
-    Drowned = 0;
-    return false;
-  }
-  if (++Drowned == MostDrowned) {
-    Current.reset();
-    for (uint32_t Trial : seq<uint32_t>(Stages.size()))
-      if (overlaps(Trial) && !Known.Trials[Trial].Dropped)
-        drop(Trial, {DropReason::Slower});
-  }
-  return true;
+  return Microseconds >= 4 * Typical + MostOfOthers;
+}
+
+void Contest::giveUpOverlap() {
+  Current.reset();
+  for (uint32_t Trial : seq<uint32_t>(Stages.size()))
+    if (overlaps(Trial) && !Known.Trials[Trial].Dropped)
+      drop(Trial, {DropReason::Slower});
 }
 
 void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
@@ -304,10 +300,14 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
     return Watch.report(Microseconds);
   if (!Current || Done.Heat != Heats)
     return;
-  if (Done.Sequence && Microseconds && isDrowned(*Microseconds))
-    Microseconds.reset();
-  if (!Current)
-    return;
+  if (Done.Sequence && Microseconds) {
+    constexpr unsigned MostDrowned = 6;
+    Drowned = isDrowned(*Microseconds, Known.Typical) ? Drowned + 1 : 0;
+    if (Drowned == MostDrowned)
+      return giveUpOverlap();
+    if (Drowned)
+      Microseconds.reset();
+  }
   std::optional<double> Generic = Current->timeOf(0);
   if (Done.Trial && Microseconds && !Done.Replayed &&
       (Generic || !Current->Graph))

@@ -126,7 +126,7 @@ private:
   std::vector<uint32_t> entrants() const;
   bool overlaps(uint32_t Trial) const;
   bool needsSequences() const;
-  bool isDrowned(double Microseconds);
+  void giveUpOverlap();
   void beginHeat(const void *Graph, bool Precise);
   void endHeat();
   void endRematch();
