@@ -60,6 +60,18 @@ static bool isFoldedUnflushed(const Use &Operand) {
          (!Literal || Literal->getValue().isDenormal());
 }
 
+/// What \p Operand is compared with, if it is.
+static const Value *comparedWith(const Use &Operand) {
+  const auto *Test = dyn_cast<FCmpInst>(Operand.getUser());
+  return Test ? Test->getOperand(1 - Operand.getOperandNo()) : nullptr;
+}
+
+/// ptxas makes a `max` that does not flush of x > 0 ? x : 0.
+static bool isComparedWithZero(const Use &Operand) {
+  const auto *Literal = dyn_cast_or_null<ConstantFP>(comparedWith(Operand));
+  return Literal && (Literal->isZero() || Literal->getValue().isDenormal());
+}
+
 static void mark(Function &F, function_ref<bool(const Use &)> NeedsFlush) {
   MapVector<Value *, SmallVector<Use *, 2>> Uses;
   for (Instruction &I : instructions(F))
@@ -87,17 +99,38 @@ void markFlushes(Function &F) {
     return;
   MaybeConstant Known(F, /*WithFacts=*/true);
   mark(F, [&](const Use &Operand) {
+    if (isComparedWithZero(Operand))
+      return true;
     return flushesOperands(*Operand.getUser())
                ? Known(Operand.getUser()) && isFoldedUnflushed(Operand)
                : flushesResult(*Operand);
   });
 }
 
+/// LLVM does a sum of doubles in floats if its terms are floats and its result
+/// is rounded to one. It does so even if a constant term is then a denormal.
+static void keepInDoubles(Function &F) {
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    if (!isa<FPTruncInst>(I) || !I.getType()->isFloatTy())
+      continue;
+    Value *Wide = I.getOperand(0);
+    if (!Wide->getType()->isDoubleTy() || isa<Argument, LoadInst>(Wide))
+      continue;
+    I.replaceAllUsesWith(
+        IRBuilder<>(&I).CreateIntrinsic(Intrinsic::nvvm_d2f_rn_ftz, Wide));
+    I.eraseFromParent();
+  }
+}
+
 void markAllFlushes(Function &F) {
-  if (flushesDenormals(F))
-    mark(F, [](const Use &Operand) {
-      return isFoldedUnflushed(Operand) && !changesOnlySign(*Operand.getUser());
-    });
+  if (!flushesDenormals(F))
+    return;
+  keepInDoubles(F);
+  mark(F, [](const Use &Operand) {
+    if (const Value *Other = comparedWith(Operand))
+      return !isa<Constant>(Other) && !isa<Constant>(Operand);
+    return isFoldedUnflushed(Operand) && !changesOnlySign(*Operand.getUser());
+  });
 }
 
 /// Whether the user would itself be folded away if it saw \p V there, as x + 0
@@ -119,8 +152,14 @@ void dropNeedlessFlushes(Function &F) {
     Value *V = I.getOperand(0);
     bool IsFlushed = isa<SIToFPInst, UIToFPInst>(V) ||
                      (flushesResult(*V) && !changesOnlySign(*V));
+    bool MayBeChosen =
+        isa<BitCastInst>(V) ||
+        (!isa<Constant>(V) &&
+         any_of(V->users(), IsaPred<SelectInst, PHINode, BitCastInst>));
     I.replaceUsesWithIf(V, [&](Use &U) {
-      return IsFlushed || (flushesOperands(*U.getUser()) && !wouldVanish(U, V));
+      return IsFlushed ||
+             (flushesOperands(*U.getUser()) && !wouldVanish(U, V) &&
+              !(MayBeChosen && isComparedWithZero(U)));
     });
     if (I.use_empty())
       I.eraseFromParent();
