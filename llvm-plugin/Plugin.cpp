@@ -23,8 +23,11 @@
 #include "Managed.h"
 #include "MemoryFacts.h"
 #include "MergeBlocks.h"
+#include "MultiplyDivisions.h"
 #include "NamedPass.h"
+#include "NarrowIndices.h"
 #include "Parameters.h"
+#include "PureMath.h"
 #include "PureVirtual.h"
 #include "Reciprocals.h"
 #include "Regroup.h"
@@ -32,6 +35,7 @@
 #include "RepeatLoops.h"
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
+#include "SoleCalls.h"
 #include "SurfaceReads.h"
 #include "Thunks.h"
 #include "WideConversions.h"
@@ -65,9 +69,8 @@ static cl::opt<std::string>
 /// While a function is visible, the inliner takes its last call for one of
 /// many, and the call that remains costs the kernel registers and stack.
 static void localizeCallees(Module &M) {
-  internalizeFunctions(M, [](const Function &F) {
-    return !F.use_empty() && !F.hasAddressTaken();
-  });
+  internalizeFunctions(M,
+                       [](const Function &F) { return !F.hasAddressTaken(); });
 }
 
 static Error capture(Module &M) {
@@ -232,6 +235,7 @@ static void registerPasses(PassBuilder &Builder) {
         return M.getTargetTriple().isNVPTX() ? capture(M) : Error::success();
       }));
   });
+  inlineSoleCalls(Builder);
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel,
                                              ThinOrFullLTOPhase) {

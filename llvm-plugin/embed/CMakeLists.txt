@@ -8,6 +8,7 @@ jitspec_library(jitspec-embed
     LinkMarker.cpp
     LocalStubs.cpp
     Managed.cpp
+    PureMath.cpp
     PureVirtual.cpp
     Relocatable.cpp
     Replaceable.cpp

@@ -5,4 +5,5 @@ jitspec_library(jitspec-ir-support
     Inliner.cpp
     Isolate.cpp
     Parameters.cpp
+    SoleCalls.cpp
   USES jitspec-format)

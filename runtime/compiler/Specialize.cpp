@@ -17,6 +17,8 @@
 #include "LoadAhead.h"
 #include "MemoryFacts.h"
 #include "MergeBlocks.h"
+#include "MultiplyDivisions.h"
+#include "NarrowIndices.h"
 #include "Optimizer.h"
 #include "Parameters.h"
 #include "Reciprocals.h"
@@ -192,6 +194,10 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
     loadAhead(Entry);
   if (How.Reciprocals)
     useReciprocals(Entry);
+  if (How.Narrow)
+    narrowIndices(Entry);
+  if (How.Multiply)
+    multiplyDivisions(Entry);
   Memory.guard();
   if (How.Zigzag && Kernel.Mergeable && !Request.addsCode())
     zigzagBlocks(M);

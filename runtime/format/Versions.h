@@ -27,13 +27,13 @@ constexpr SealedFormat BundleClosingFormat{"JSPBNEND", 1, "end of a bundle"};
 constexpr SealedFormat StoredProfileFormat{"JSPPROFL", 1, "stored profile"};
 /// Of the JSON in it. From version 2, a reason is a name and not a sentence.
 /// Version 3 has more reasons, and facts about memory. Version 4 has more
-/// reasons and knobs.
-constexpr uint32_t ProfileVersion = 4;
+/// reasons and knobs, and version 5 more knobs.
+constexpr uint32_t ProfileVersion = 5;
 
 /// The buildID() of each release, the newest first.
-constexpr llvm::StringLiteral ReleasedBuilds[] = {"0.1.0-3c68912bfd949a71",
-                                                  "0.1.0-2531e0febf2d2c1d",
-                                                  "0.1.0-b73110f913bb3421"};
+constexpr llvm::StringLiteral ReleasedBuilds[] = {
+    "0.1.0-061ac62b684a2009", "0.1.0-3c68912bfd949a71",
+    "0.1.0-2531e0febf2d2c1d", "0.1.0-b73110f913bb3421"};
 
 } // namespace jitspec
 

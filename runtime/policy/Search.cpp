@@ -69,8 +69,8 @@ static std::vector<Move> codeMoves(const KernelInfo &Kernel,
     Moves.emplace_back(
         [=, To = !(From.*Member)](Recipe &R) { R.*Member = To; });
   };
-  for (auto Member :
-       {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead, &Recipe::Shifts})
+  for (auto Member : {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead,
+                      &Recipe::Shifts, &Recipe::Multiply, &Recipe::Narrow})
     Toggle(Member);
   if (!Kernel.HasLoops)
     return Moves;
@@ -174,6 +174,9 @@ static std::vector<Recipe> neighbours(const KernelInfo &Kernel, const Shape &S,
   append_range(Moves, codeMoves(Kernel, *Best.Recipe));
   append_range(Moves, registerMoves(Best, F, View.Multiprocessors));
   std::vector<Recipe> Recipes;
+  // This one pays so often that it needs no evidence but the merge's.
+  if (Best.Recipe->Merge >= 4)
+    Recipes.emplace_back(*Best.Recipe).Wide = 1;
   for (const Move &Step : Moves) {
     std::optional<double> Effect = effectOf(Step, S, Kernel);
     bool Helps = Effect && *Effect < Helped;

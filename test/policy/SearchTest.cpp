@@ -63,6 +63,13 @@ TEST_F(Search, UnderABudgetOnlyWhatHasHelpedIsCombined) {
   EXPECT_THAT(next(), Each(Not(HasSubstr("partial"))));
 }
 
+TEST_F(Search, AMergeThatHasWonIsWidenedEvenUnderABudget) {
+  View.Thorough = false;
+  judge({.Roomy = 1}, 190);
+  judge({.Roomy = 1, .Merge = 4}, 150);
+  EXPECT_THAT(next(), Contains("early+roomy+merge4+wide"));
+}
+
 TEST_F(Search, RegistersAreCappedOnlyIfBlocksWaitForThem) {
   judge({.Roomy = 1}, 190);
   S.Trials[1].Uses = {.Registers = 96};

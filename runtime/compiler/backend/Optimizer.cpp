@@ -4,6 +4,7 @@
 #include "DeviceTarget.h"
 #include "NamedPass.h"
 #include "RoundOnce.h"
+#include "SoleCalls.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
@@ -66,6 +67,7 @@ void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks) {
   OptNoneInstrumentation OptNone(/*DebugLogging=*/false);
   OptNone.registerCallbacks(Callbacks);
   PassBuilder Builder(&Target.machine(), Tuning, std::nullopt, &Callbacks);
+  inlineSoleCalls(Builder);
   addHooks(Builder, Hooks);
 
   LoopAnalysisManager Loops;

@@ -5,6 +5,9 @@ target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK: define internal void @called(
 define void @called() { ret void }
+; Else its calls would count, after it has been inlined everywhere.
+; CHECK: define internal void @unused(
+define void @unused() { ret void }
 ; CHECK: define void @pointedTo(
 define void @pointedTo() { ret void }
 ; CHECK: define void @named(

@@ -1,10 +1,11 @@
-// The mark is found at every level, and changes nothing in the stock code.
+// The mark is found at every level, and changes nothing in the embedded code.
 
 // RUN: %device-ir -O0 %s | %manifest | FileCheck %s
 // RUN: %device-ir %s | %manifest | FileCheck %s
-// RUN: %device-clang -DMARK= %s -o %t.plain.ptx
-// RUN: %device-clang -fplugin=%plugin -fpass-plugin=%plugin \
-// RUN:   -mllvm -jitspec-capture=%t.bc %s -o %t.marked.ptx
+// DEFINE: %{compile} = %device-clang -fplugin=%plugin -fpass-plugin=%plugin \
+// DEFINE:   -mllvm -jitspec-capture=%t.bc %s
+// RUN: %{compile} -DMARK= -o %t.plain.ptx
+// RUN: %{compile} -o %t.marked.ptx
 // RUN: diff %t.plain.ptx %t.marked.ptx
 
 #ifndef MARK
