@@ -84,10 +84,6 @@ static void catchAccessor(const LoadedObject &Library) {
 }
 
 void followPyTorch() {
-  static std::atomic<uint64_t> LoadsSeen;
-  if (uint64_t Loads = LoadedObject::countLoads();
-      LoadsSeen.exchange(Loads) == Loads)
-    return;
   auto Once = [](StringRef Name, std::atomic<bool> &Done, auto Follow) {
     if (auto Library = LoadedObject::find(
             [&](const LoadedObject &O) { return O.fileName() == Name; });
@@ -95,26 +91,27 @@ void followPyTorch() {
       Follow(*Library);
   };
   static std::atomic<bool> Followed[3];
-  Once(Bindings, Followed[0], catchAccessor);
-  Once(Core, Followed[1], followCalls);
-  Once(Graphs, Followed[2], followGraphs);
+  static LoadWatch Loads;
+  Loads.ifLoaded([&] {
+    Once(Bindings, Followed[0], catchAccessor);
+    Once(Core, Followed[1], followCalls);
+    Once(Graphs, Followed[2], followGraphs);
+  });
 }
 
 bool isPyTorchInstantiating() { return Instantiating; }
 
 bool foreignCodeMayEditPyTorchGraphs() {
   static std::atomic<bool> Found;
-  static std::atomic<uint64_t> LoadsSeen;
-  if (uint64_t Loads = LoadedObject::countLoads();
-      !Found && Loads != LoadsSeen) {
+  static LoadWatch Loads;
+  Loads.ifLoaded([] {
     if (LoadedObject::find([](const LoadedObject &O) {
           return O.fileName() != Graphs &&
                  !(O.fileName() == Bindings && CatchesAccessor) &&
                  O.names(GraphClass);
         }))
       Found = true;
-    LoadsSeen = Loads;
-  }
+  });
   return Found;
 }
 

@@ -4,7 +4,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include <atomic>
-#include <cstring>
 
 using namespace llvm;
 
@@ -42,14 +41,10 @@ static bool isOneOf(const LoadedObject &Object,
                 [&](StringRef P) { return Object.fileName().starts_with(P); });
 }
 
-static bool has(StringRef Bytes, StringRef Name) {
-  return memmem(Bytes.data(), Bytes.size(), Name.data(), Name.size());
-}
-
 static unsigned namedIn(StringRef Bytes, ArrayRef<Calls> Table) {
   unsigned Found = 0;
   for (const Calls &C : Table)
-    if (!(Found & C.Gives) && has(Bytes, C.Name))
+    if (!(Found & C.Gives) && hasBytes(Bytes, C.Name))
       Found |= C.Gives;
   return Found;
 }
@@ -69,7 +64,7 @@ static unsigned searchForNames(const LoadedObject &Object, bool Hooked) {
         reinterpret_cast<const char *>(Object.Base + Segment.p_vaddr),
         Segment.p_filesz);
     Found |= namedIn(Bytes, OfDriver);
-    OnlyCudart |= Hooked && has(Bytes, OnlyCudartLooksUp);
+    OnlyCudart |= Hooked && hasBytes(Bytes, OnlyCudartLooksUp);
   }
   return OnlyCudart ? Captures : Found;
 }
@@ -106,17 +101,16 @@ static unsigned abilitiesOf(const LoadedObject &Object) {
   if (isOneOf(Object, {"libtorch_cuda.so"}))
     return Any;
 
-  StringRef Imports = Object.dynamicStrings();
-  bool Hooked = has(Imports, "jitspec_hook_");
-  unsigned Found = namedIn(Imports, OfDriver);
+  bool Hooked = Object.names("jitspec_hook_");
+  unsigned Found = namedIn(Object.dynamicStrings(), OfDriver);
   if (!Hooked)
     Found |= unseenCudartCalls(Object);
-  if (has(Imports, "cudaStreamBeginCapture") ||
-      has(Imports, "cudaStreamBeginRecapture"))
+  if (Object.names("cudaStreamBeginCapture") ||
+      Object.names("cudaStreamBeginRecapture"))
     Found |= Captures;
-  if (has(Imports, "dlsym") || has(Imports, "dlvsym") ||
-      has(Imports, "cuGetProcAddress") ||
-      has(Imports, "cudaGetDriverEntryPoint"))
+  if (Object.names("dlsym") || Object.names("dlvsym") ||
+      Object.names("cuGetProcAddress") ||
+      Object.names("cudaGetDriverEntryPoint"))
     Found |= searchForNames(Object, Hooked);
   return Found;
 }
@@ -124,10 +118,10 @@ static unsigned abilitiesOf(const LoadedObject &Object) {
 /// An ability is never taken back: what was done may outlast the library.
 static unsigned abilities() {
   static std::atomic<unsigned> Found;
-  static std::atomic<uint64_t> LoadsSeen;
+  static LoadWatch Loads;
   // The loader's lock protects it.
   static auto &Inspected = *new StringSet<>;
-  if (uint64_t Loads = LoadedObject::countLoads(); Loads != LoadsSeen) {
+  Loads.ifLoaded([] {
     dl_iterate_phdr(
         [](dl_phdr_info *Object, size_t, void *) {
           std::string Name =
@@ -137,8 +131,7 @@ static unsigned abilities() {
           return 0;
         },
         nullptr);
-    LoadsSeen = Loads;
-  }
+  });
   return Found;
 }
 

@@ -34,13 +34,16 @@ std::optional<LoadedObject> LoadedObject::holding(const void *Address) {
   return find([&](const LoadedObject &O) { return O.holds(Address); });
 }
 
-uint64_t LoadedObject::countLoads() {
+void LoadWatch::ifLoaded(function_ref<void()> Search) {
   uint64_t Loads = 0;
   visitObjects([&](const dl_phdr_info &Info) {
     Loads = Info.dlpi_adds;
     return true;
   });
-  return Loads;
+  if (Loads == Seen)
+    return;
+  Search();
+  Seen = Loads;
 }
 
 bool LoadedObject::covers(const ElfW(Phdr) & Segment,
@@ -78,9 +81,12 @@ StringRef LoadedObject::dynamicStrings() const {
   return {dynamicTable<char>(DT_STRTAB), dynamicValue(DT_STRSZ)};
 }
 
+bool hasBytes(StringRef Bytes, StringRef Text) {
+  return memmem(Bytes.data(), Bytes.size(), Text.data(), Text.size());
+}
+
 bool LoadedObject::names(StringRef Text) const {
-  StringRef All = dynamicStrings();
-  return memmem(All.data(), All.size(), Text.data(), Text.size());
+  return hasBytes(dynamicStrings(), Text);
 }
 
 std::vector<LoadedObject::Import> LoadedObject::cudartImports() const {

@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include <atomic>
 #include <link.h>
 #include <optional>
 
@@ -20,8 +21,6 @@ public:
   static std::optional<LoadedObject>
   find(llvm::function_ref<bool(const LoadedObject &)> Wanted);
   static std::optional<LoadedObject> holding(const void *Address);
-  /// How many objects the process has ever loaded.
-  static uint64_t countLoads();
 
   llvm::StringRef fileName() const { return Path.substr(Path.rfind('/') + 1); }
   bool holds(const void *Address) const;
@@ -57,6 +56,19 @@ private:
   ElfW(Xword) dynamicValue(ElfW(Sxword) Tag) const;
   template <class T> const T *dynamicTable(ElfW(Sxword) Tag) const;
 };
+
+/// Repeats a search of the loaded objects only when there are new ones.
+class LoadWatch {
+public:
+  /// Threads may run \p Search at once. None returns before one has ended.
+  void ifLoaded(llvm::function_ref<void()> Search);
+
+private:
+  std::atomic<uint64_t> Seen = 0;
+};
+
+/// Much faster than StringRef::contains on a whole library.
+bool hasBytes(llvm::StringRef Bytes, llvm::StringRef Text);
 
 } // namespace jitspec
 
