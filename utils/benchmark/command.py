@@ -51,6 +51,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--columns", nargs="+", choices=dict.fromkeys([*wall.COLUMNS, *speed.COLUMNS]))
     add("--rounds", type=int, default=3, help="how often `wall` runs each column")
     add("--timeout", type=float, default=60, help="seconds for one run")
+    add("--tune-time", type=int, default=600, help="seconds for each search of `wall`")
     add("--jobs", type=int, default=os.cpu_count(), help="compilers to run at once")
     add("--at-once", type=int, default=1, help="programs that take turns on the GPU")
     add("--output", type=Path, help="instead of build/bench/<suite>")
@@ -95,7 +96,8 @@ def measure_wall(
     chosen: list[programs.Program], output: Path, options: argparse.Namespace
 ) -> None:
     columns = options.columns or list(wall.COLUMNS)
-    results = wall.measure(chosen, output, columns, options.timeout, options.rounds)
+    limits = wall.Limits(options.timeout, options.tune_time)
+    results = wall.measure(chosen, output, columns, limits, options.rounds)
     results["version"] = RESULTS_VERSION
     (output / "wall.json").write_text(json.dumps(results, indent=1))
     publish(wall.tables(results), output / "wall.md")

@@ -60,11 +60,12 @@ class Executable:
         seconds = time.perf_counter() - start
         return Run(seconds, done.returncode, done.stdout, done.stderr)
 
-    def tune(self, **settings: str) -> Run:
+    def tune(self, seconds: int = 600, **settings: str) -> Run:
         command = [
             str(BUILD / "bin/jitspec"),
             "tune",
             "--max-runs=8",
+            f"--time-limit={seconds}",
             "--",
             *self.command(),
         ]

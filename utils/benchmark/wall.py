@@ -11,7 +11,7 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +36,19 @@ SMALLEST_GAIN = 1.03
 Samples = dict[str, list[float]]
 
 
+@dataclass
+class Limits:
+    """In seconds."""
+
+    run: float
+    search: int
+
+
 class Runner:
     """The runs of one program, and the caches that they leave."""
 
-    def __init__(self, program: Program, folder: Path, timeout: float, scratch: Path):
-        self.program, self.folder, self.timeout = program, folder, timeout
+    def __init__(self, program: Program, folder: Path, limits: Limits, scratch: Path):
+        self.program, self.folder, self.limits = program, folder, limits
         self.scratch = scratch
         self.seconds: Samples = {}
         self.reported: Samples = {}
@@ -59,14 +67,14 @@ class Runner:
         }
         compiler = "nvcc" if column == "nvcc" else "jitspec"
         path = self.folder / program.binary / compiler
-        return Executable(program, path, self.timeout, settings)
+        return Executable(program, path, self.limits.run, settings)
 
     def run(self, column: str, turn: int) -> None:
         cache = f"{'first' if column == 'second' else column}-{turn}"
         if column in ("tuned", "frozen", "resized"):
             if not (self.scratch / "tuned").exists():
                 (self.scratch / "tuned").mkdir()
-                self.build("tuned", "tuned").tune()
+                self.build("tuned", "tuned").tune(self.limits.search)
             shutil.copytree(self.scratch / "tuned", self.scratch / cache)
         program = self.build(column, cache)
         done = program.run()
@@ -111,14 +119,14 @@ def measure(
     programs: list[Program],
     folder: Path,
     columns: list[str],
-    timeout: float,
+    limits: Limits,
     rounds: int,
 ) -> dict[str, Any]:
     results: dict[str, Any] = {"gpu": gpu_name(), "programs": {}, "failures": {}}
     for program in programs:
         # A worker may still be writing to a cache when it is removed.
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            runner = Runner(program, folder, timeout, Path(scratch))
+            runner = Runner(program, folder, limits, Path(scratch))
             try:
                 runner.measure(columns, rounds)
             except BenchError as error:
