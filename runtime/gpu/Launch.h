@@ -16,7 +16,8 @@ struct Launch {
   llvm::ArrayRef<CUlaunchAttribute> Attributes;
   /// Other nodes of the graph may run beside it.
   bool InGraph = false;
-  /// The calls before it on its stream that are not known to have ended.
+  /// The calls before it on its stream that are not known to have ended. For a
+  /// node, the size of its graph.
   uint64_t Backlog = 0;
 
   uint64_t threads() const { return uint64_t(Block.X) * Block.Y * Block.Z; }

@@ -51,18 +51,41 @@ bool TimedGraph::surround(Node &N) {
          all_of(*After, [&](CUgraphNode Next) { return Link(N.Stop, Next); });
 }
 
+/// Only an ordinary edge from one kernel is changed.
+bool TimedGraph::startEarly(CUgraphNode Kernel) {
+  const Driver &D = driver();
+  auto Before = neighbours(D.GraphNodeGetDependencies, Kernel);
+  CUgraphNodeType Type = CU_GRAPH_NODE_TYPE_EMPTY;
+  if (!Before || Before->size() != 1 ||
+      !ok(D.GraphNodeGetType(Before->front(), &Type)) ||
+      Type != CU_GRAPH_NODE_TYPE_KERNEL)
+    return true;
+  const CUgraphEdgeData Edge{.from_port =
+                                 CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC,
+                             .type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC};
+  return ok(D.GraphRemoveDependencies(Graph, Before->data(), &Kernel, nullptr,
+                                      1)) &&
+         ok(D.GraphAddDependencies(Graph, Before->data(), &Kernel, &Edge, 1));
+}
+
 std::unique_ptr<TimedGraph> TimedGraph::make(CUgraph Graph,
                                              ArrayRef<CUgraphNode> Kernels,
+                                             const BitVector &Early,
                                              uint64_t Flags,
                                              std::optional<Stopwatch> Spare) {
   const Driver &D = driver();
   auto Twin = std::make_unique<TimedGraph>();
   Twin->Spare = Spare.value_or(Stopwatch());
+  Twin->Early = Early;
   bool Good = ok(D.GraphClone(&Twin->Graph, Graph));
-  for (CUgraphNode Kernel : Kernels) {
+  for (auto [Index, Kernel] : enumerate(Kernels)) {
     Node &N = Twin->Nodes.emplace_back();
+    CUDA_KERNEL_NODE_PARAMS Params{};
+    Good = Good && ok(D.GraphKernelNodeGetParams(Kernel, &Params));
+    N.Function = Params.func;
     Good = Good && ok(D.GraphNodeFindInClone(&N.Kernel, Kernel, Twin->Graph)) &&
-           (!Spare || Twin->surround(N));
+           (!Spare || Twin->surround(N)) &&
+           (!Early[Index] || Twin->startEarly(N.Kernel));
   }
   if (Good && ok(D.GraphInstantiate(&Twin->Exec, Twin->Graph, Flags)))
     return Twin;
@@ -81,8 +104,11 @@ bool TimedGraph::set(size_t Index, CUfunction Function, Extent Grid,
                      Extent Block) {
   CUgraphNode Kernel = Nodes[Index].Kernel;
   auto Params = retarget(Kernel, Function, Grid, Block);
-  return Params &&
-         ok(driver().GraphExecKernelNodeSetParams(Exec, Kernel, &*Params));
+  if (!Params ||
+      !ok(driver().GraphExecKernelNodeSetParams(Exec, Kernel, &*Params)))
+    return false;
+  Nodes[Index].Function = Function;
+  return true;
 }
 
 bool TimedGraph::time(size_t Index, std::optional<Stopwatch> Watch) {

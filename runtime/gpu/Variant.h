@@ -35,6 +35,7 @@ public:
     return Rule.changesLaunch() ? Rule.grid(L.Grid) : L.Grid;
   }
   Extent block(const Launch &L) const { return Rule.block(L.Block); }
+  bool overlaps() const { return Rule.Overlaps; }
   CUfunction function() const { return Function; }
   const std::string &key() const { return Key; }
 

@@ -36,6 +36,7 @@ struct Account {
   /// The host had work of its own, so that holding it made the run longer.
   bool HoldingHurts = false;
 
+  double on(Cost Kind) const { return Spent[static_cast<size_t>(Kind)]; }
   double spent() const { return llvm::sum_of(Spent); }
 };
 

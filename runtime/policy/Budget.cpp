@@ -49,9 +49,9 @@ uint64_t Budget::launchesToPass(const Profile &Known, const Watcher &Watched,
   if (double Missing = 2 * HotTime - Known.UnclaimedTime - Watched.totalTime();
       Missing > 0)
     return static_cast<uint64_t>(Missing / Watched.meanTime());
-  if (Watched.looks() < LaunchesToWatch && Books.affords(0))
+  if (Watched.looks() < LaunchesToWatch && Books.affords(-Kernel.credit()))
     return 0;
-  return About(Books.rest() / Time /
+  return About(Books.rest(Kernel.credit()) / Time /
                (Watched.looks() < LaunchesToWatch ? 8 : 1));
 }
 

@@ -118,7 +118,7 @@ bool Contest::admits(uint32_t Trial) {
   Ledger &Books = Kernel.Books;
   return Trial == Known.best() ||
          Books.grants(&Stages[Trial], Kernel.share() * chance(Trial),
-                      price() + risk());
+                      price() + risk(), Trial == 1 ? credit() : 0);
 }
 
 bool Contest::noteCompiled(uint32_t Trial, double Microseconds) {
@@ -238,7 +238,7 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (Absence > Patience)
     giveUpHeat();
   if (!Current)
-    beginHeat(Graph, /*Precise=*/Graph == this);
+    beginHeat(Graph, /*Precise=*/Graph && needsSequences());
 
   if (!Current && Timed && !Graph && Known.best() && !overlaps(Known.best()) &&
       Stages[Known.best()] == Stage::Loaded &&
@@ -251,9 +251,10 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (Current && Current->Graph == Graph) {
     const Ledger &Books = Kernel.Books;
     Chosen = Current->next(
-        Random, !Books.isLimited() || (IsRematch && !Benched) ||
-                    (Launches + 1 >= FewestLaunches &&
-                     Books.affords(risk() * static_cast<double>(Nodes))));
+        Random,
+        !Books.isLimited() || (IsRematch && !Benched) ||
+            (Launches + 1 >= FewestLaunches &&
+             Books.affords(risk() * static_cast<double>(Nodes) - credit())));
   }
   Refusals = Chosen || !(Current || Watch.isWaiting()) ? 0 : Refusals + 1;
   if (!Chosen)
@@ -402,13 +403,13 @@ Contest::Rest Contest::rest() const {
   // What is awaited mostly comes soon.
   if (Current || Watch.isWaiting() || !entrants().empty())
     return {std::min(Refusals * Refusals / 4,
-                     Within(std::max(Books.rest(), ShortestRest)))};
+                     Within(std::max(Books.rest(credit()), ShortestRest)))};
   Rest R{Timed ? Within(Ledger::LongRest) : uint64_t{INT32_MAX}};
   if (!Timed && isOpen())
     R.Launches = Launches / 4;
   else if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
-    R.Launches =
-        std::min(Within(Books.rest()), Launches + Within(Budget::HotTime));
+    R.Launches = std::min(Within(Books.rest(credit())),
+                          Launches + Within(Budget::HotTime));
   if (Timed && Known.best() && !overlaps(Known.best()) &&
       Stages[Known.best()] == Stage::Loaded)
     R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};

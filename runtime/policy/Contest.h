@@ -123,6 +123,7 @@ private:
   double chance(uint32_t Trial) const;
   double price() const;
   double risk() const;
+  double credit() const { return Known.Heats ? 0 : Kernel.credit(); }
   std::vector<uint32_t> entrants() const;
   bool overlaps(uint32_t Trial) const;
   bool needsSequences() const;

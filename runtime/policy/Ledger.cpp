@@ -105,14 +105,16 @@ double Ledger::saved() const {
   return Busy > Elapsed ? Books.Saved * Elapsed / Busy : Books.Saved;
 }
 
+/// A first run has no savings yet from which to pay for many kernels' start.
+double Ledger::forgiven() const {
+  return IsFirstRun ? Books.on(Cost::StartUp) : 0;
+}
+
 double Ledger::balance() const {
   double SetUp = Opened.value_or(now()) - Began;
   double Earning = elapsed() + (Closed ? SetUp : std::min(SetUp, LongestSetUp));
-  // A first run has no savings yet from which to pay for many kernels' start.
-  double Forgiven =
-      IsFirstRun ? Books.Spent[static_cast<size_t>(Cost::StartUp)] : 0;
   return Share.value_or(0) * MeteredPart * Earning + ReinvestedPart * saved() -
-         Books.spent() + Forgiven;
+         Books.spent() + forgiven();
 }
 
 bool Ledger::affords(double Time) const {
@@ -123,17 +125,17 @@ bool Ledger::affords(double Time) const {
 bool Ledger::affordsRecord() const {
   constexpr double Part = 0.3;
   std::lock_guard Lock(Mutex);
-  return !Share ||
-         (balance() > 0 && Books.Spent[static_cast<size_t>(Cost::Profiles)] <
-                               Part * *Share * (now() - Began));
+  return !Share || (balance() > 0 &&
+                    Books.on(Cost::Profiles) < Part * *Share * (now() - Began));
 }
 
-bool Ledger::grants(const void *Bidder, double Value, double Time) {
+bool Ledger::grants(const void *Bidder, double Value, double Time,
+                    double Credit) {
   if (!Share)
     return true;
   std::lock_guard Lock(Mutex);
   Bids.erase(Bidder);
-  double Left = balance() - Time, Present = now();
+  double Left = balance() + Credit - Time, Present = now();
   for (auto It = Bids.begin(); Left >= 0 && It != Bids.end(); ++It)
     if (It->second.Expires < Present)
       Bids.erase(It);
@@ -144,13 +146,21 @@ bool Ledger::grants(const void *Bidder, double Value, double Time) {
   return Left >= 0;
 }
 
-double Ledger::rest() const {
+double Ledger::credit() const {
+  constexpr double MostForLooks = 300;
+  std::lock_guard Lock(Mutex);
+  return std::min(Books.on(Cost::Watching) + Books.on(Cost::Events),
+                  MostForLooks * static_cast<double>(Books.Kernels)) +
+         Books.on(Cost::StartUp) - forgiven();
+}
+
+double Ledger::rest(double Credit) const {
   constexpr double Plenty = 5'000;
   constexpr double IfRich = 3'000, IfSolvent = 8'000, IfInDebt = 30'000;
   if (!Share)
     return 0;
   std::lock_guard Lock(Mutex);
-  double Left = balance();
+  double Left = balance() + Credit;
   return Left < 0 ? IfInDebt : Left < Plenty ? IfSolvent : IfRich;
 }
 

@@ -66,11 +66,15 @@ public:
   bool affordsRecord() const;
   /// As affords(), after what those that have more to win are waiting for.
   /// If the answer is no, \p Bidder waits too.
-  bool grants(const void *Bidder, double Value, double Time);
+  bool grants(const void *Bidder, double Value, double Time, double Credit = 0);
+  /// What was spent on starting each kernel and on the first looks at it, which
+  /// is done whatever the balance. With many kernels that debt would hold up
+  /// the very variants that can repay it, so those may overdraw by as much.
+  double credit() const;
 
   /// How much of the GPU's time a kernel with hopes may take before it asks
   /// again. Asking has a cost too, which must not keep the ledger poor.
-  double rest() const;
+  double rest(double Credit = 0) const;
   /// The same for a kernel that has nothing to hope for.
   static constexpr double LongRest = 100'000;
 
@@ -83,6 +87,7 @@ public:
 private:
   double elapsed() const;
   double saved() const;
+  double forgiven() const;
   double balance() const;
 
   struct Bid {

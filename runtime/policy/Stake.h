@@ -42,6 +42,10 @@ public:
     return Total > 0 ? (Work + EarlierWork) / Total : 1;
   }
 
+  bool isMajor() const { return share() >= MajorShare; }
+  /// By how much the ledger may be overdrawn for the kernel's first variants.
+  double credit() const { return isMajor() ? Books.credit() : 0; }
+
   /// A launch has found \p Backlog calls before it on its stream.
   void noteBacklog(uint64_t Backlog) {
     constexpr uint64_t Deep = 16;
@@ -54,9 +58,8 @@ public:
   /// Whether many launches follow other work directly, and could overlap it.
   bool isQueued() const { return Queued; }
   /// Whether it is too early to say that they do not.
-  bool mayBeQueued() const {
-    return MayOverlap && !Queued && Launched < 8 * EnoughLaunches;
-  }
+  bool mayBeQueued() const { return MayOverlap && !Queued && !isFamiliar(); }
+  bool isFamiliar() const { return Launched >= 8 * EnoughLaunches; }
 
   Ledger &Books;
   bool MayOverlap = false;      ///< As far as the kernel and the GPU decide.
@@ -67,6 +70,7 @@ private:
   /// For a race of sequences, as many again are needed. Without a budget it may
   /// take several runs.
   static constexpr double EnoughLaunches = 512, FewestLaunches = 48;
+  static constexpr double MajorShare = 0.02;
 
   const double EarlierWork, EarlierTotal;
   double Launched = 0, Backlogged = 0;

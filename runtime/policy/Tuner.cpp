@@ -69,6 +69,18 @@ bool Tuner::hasHopes() const {
                        Budget::isWorthRacing(Watched.typicalTime(), Part));
 }
 
+bool Tuner::isQuiet(std::optional<size_t> Index) const {
+  constexpr double Short = 50;
+  double Time = Index ? shape(*Index).Typical : Watched.typicalTime();
+  return races() && Part.Books.isLimited() && Part.isFamiliar() && Time > 0 &&
+         Time < Short && (Index || !hasHopes()) &&
+         all_of(
+             Contests,
+             [](const Contest &C) {
+               return C.Abandoned || C.shape().Winner == 0U;
+             });
+}
+
 Tuner::Step Tuner::watch(const Sample &S) {
   if (!watches())
     return {};

@@ -30,10 +30,23 @@ CUresult cuGraphNodeGetDependentNodes(CUgraphNode N, CUgraphNode *Out,
 }
 
 CUresult cuGraphAddDependencies(CUgraph, const CUgraphNode *From,
-                                const CUgraphNode *To, const CUgraphEdgeData *,
-                                size_t Count) {
-  for (size_t I = 0; I < Count; ++I)
+                                const CUgraphNode *To,
+                                const CUgraphEdgeData *Edges, size_t Count) {
+  for (size_t I = 0; I < Count; ++I) {
     as<Node>(To[I]).runAfter(as<Node>(From[I]));
+    as<Node>(To[I]).StartsEarly =
+        Edges && Edges[I].type == CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphRemoveDependencies(CUgraph, const CUgraphNode *From,
+                                   const CUgraphNode *To,
+                                   const CUgraphEdgeData *, size_t Count) {
+  for (size_t I = 0; I < Count; ++I) {
+    std::erase(as<Node>(To[I]).Dependencies, &as<Node>(From[I]));
+    std::erase(as<Node>(From[I]).Dependents, &as<Node>(To[I]));
+  }
   return CUDA_SUCCESS;
 }
 
@@ -133,7 +146,8 @@ static CUresult run(Node *N, Stream &S, std::set<Node *> &Done) {
     return CUDA_SUCCESS;
   for (Node *Dependency : N->Dependencies)
     TRY(run(Dependency, S, Done));
-  return N->Recorded ? S.record(*N->Recorded) : S.launch(N->Kernel);
+  return N->Recorded ? S.record(*N->Recorded)
+                     : S.launch(N->Kernel, N->StartsEarly);
 }
 
 CUresult cuGraphLaunch(CUgraphExec Exec, CUstream Handle) {

@@ -74,6 +74,7 @@ struct Node {
   std::vector<Node *> Dependencies, Dependents;
   Node *Original = nullptr; ///< What it is a copy of.
   std::vector<void *> ArgPointers;
+  bool StartsEarly = false; ///< Its edge is programmatic.
 
   void runAfter(Node &Other);
 };
@@ -102,7 +103,7 @@ struct Stream : Resource {
   Microseconds nextStart() const;
   /// Fails where the legacy stream would wait for one that is capturing.
   CUresult checkImplicitCapture(bool Invalidate = true) const;
-  CUresult launch(const Launch &Work);
+  CUresult launch(const Launch &Work, bool Early = false);
   CUresult record(Event &Marker);
 };
 

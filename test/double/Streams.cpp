@@ -89,7 +89,7 @@ static CUresult capture(Capture &C, Node New) {
   return CUDA_SUCCESS;
 }
 
-CUresult Stream::launch(const Launch &Work) {
+CUresult Stream::launch(const Launch &Work, bool Early) {
   if (!Work.Kernel->Parent->usable("kernel"))
     return CUDA_ERROR_INVALID_HANDLE;
   Owner->load(*Work.Kernel);
@@ -97,7 +97,7 @@ CUresult Stream::launch(const Launch &Work) {
     return CUDA_ERROR_INVALID_VALUE;
   if (CUresult Error = checkImplicitCapture())
     return Error;
-  std::string Line = describe(Work);
+  std::string Line = describe(Work) + (Early ? " early" : "");
   trace((Capturing ? "capture " : "launch ") + Line);
   if (Capturing)
     return capture(*Capturing, {Work});

@@ -1,5 +1,6 @@
 // An overlapped launch reads all that was written before it: by a kernel, a
-// memset, an upload or a copy, and also through a read-only pointer.
+// memset, an upload or a copy, and also through a read-only pointer. So does a
+// node of a graph.
 //
 // REQUIRES: gpu
 // RUN: JITSPEC_POLICY=always JITSPEC_RECIPE=overlap JITSPEC_LOG=info \
@@ -35,6 +36,19 @@ int main() {
       step<<<N / 256, 256, 0, stream>>>(b, a);
     EXPECT_EQ(toHost(a, N),
               std::vector<unsigned>(N, Steps + (round % 3 ? 7 : 0)));
+  }
+
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  CHECK(cudaStreamBeginCapture(other, cudaStreamCaptureModeGlobal));
+  CHECK(cudaMemsetAsync(a, 0, N * sizeof *a, other));
+  for (int i = 0; i < Steps; ++i, std::swap(a, b))
+    step<<<N / 256, 256, 0, other>>>(b, a);
+  CHECK(cudaStreamEndCapture(other, &graph));
+  CHECK(cudaGraphInstantiate(&exec, graph, 0));
+  for (int round = 0; round < 300; ++round) {
+    CHECK(cudaGraphLaunch(exec, round % 8 ? other : nullptr));
+    EXPECT_EQ(toHost(a, N), std::vector<unsigned>(N, Steps));
   }
   return pass();
 }

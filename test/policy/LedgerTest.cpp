@@ -1,4 +1,4 @@
-#include "Ledger.h"
+#include "Stake.h"
 #include "gtest/gtest.h"
 
 using namespace jitspec;
@@ -62,6 +62,22 @@ TEST_F(OnePercent, ABidderThatHasLeftHoldsNobodyUp) {
   EXPECT_FALSE(Books.grants(&Hot, 0.5, 1e6));
   Now = 1e6;
   EXPECT_TRUE(Books.grants(&Mild, 0.1, 600));
+}
+
+TEST_F(OnePercent, OnlyAMajorKernelMayOverdrawAndOnlyByTheFirstLooks) {
+  for (int Kernel = 0; Kernel < 100; ++Kernel)
+    Books.addKernel();
+  Books.spend(Cost::Watching, 10'000);
+  Books.spend(Cost::Trials, 500);
+  Stake Major(Books, {}), Minor(Books, {});
+  Major.addWork(100, 200);
+  Minor.addWork(1, 200);
+  Now = 200'000;
+  EXPECT_TRUE(Books.grants(&Major, 0.5, 600, Major.credit()));
+  EXPECT_FALSE(Books.grants(&Major, 0.5, 1'200, Major.credit()));
+  EXPECT_EQ(Minor.credit(), 0);
+  Books.spend(Cost::Watching, 1e6);
+  EXPECT_FALSE(Books.affords(-Major.credit()));
 }
 
 TEST_F(OnePercent, MetersInsideOneAnotherCountTimeOnce) {

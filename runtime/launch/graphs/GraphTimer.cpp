@@ -15,6 +15,11 @@ static constexpr double EmptyNode = 3;
 /// That are queued at once.
 static constexpr unsigned MostSurveys = 3;
 
+static void destroy(std::unique_ptr<TimedGraph> &Graph) {
+  if (Graph)
+    std::exchange(Graph, nullptr)->destroy();
+}
+
 void GraphTimer::awaitTwin(CUstream Stream) {
   if (!std::exchange(TwinRanLast, false))
     return;
@@ -41,22 +46,47 @@ std::optional<double> GraphTimer::wholeTime() {
   return WholeTime;
 }
 
-bool GraphTimer::makeTwin(bool WithEvents) {
-  if (Twin && TwinHasEvents == WithEvents)
-    return true;
-  Ledger &Books = Where.Support.Books;
-  if (!Books.affords(static_cast<double>(AllNodes) *
-                     (WithEvents ? SurveyedNodePrice : NodePrice)))
-    return false;
-  Ledger::Meter Making(Books, Cost::Events);
-  destroyTwin();
-  TwinHasEvents = WithEvents;
-  if (Spare || (Spare = Where.Stopwatches.take()))
-    Twin = TimedGraph::make(
-        Copy, map_to_vector(Nodes, std::mem_fn(&GraphNode::Handle)), Flags,
-        WithEvents ? Spare : std::nullopt);
+BitVector GraphTimer::earlyNodes(std::optional<Variant *> Racing) const {
+  auto Overlaps = [](const Variant *Code) { return Code && Code->overlaps(); };
+  BitVector Early;
+  for (const GraphNode &N : Nodes)
+    Early.push_back(Overlaps(N.Now.Code));
+  if (Racing)
+    for (size_t Index : Racers)
+      Early[Index] = Overlaps(*Racing);
+  return Early;
+}
+
+bool GraphTimer::affordsTwin(bool WithEvents) const {
+  return (Twin && Twin->hasEvents() == WithEvents) ||
+         Where.Support.Books.affords(
+             static_cast<double>(AllNodes) *
+             (WithEvents ? SurveyedNodePrice : NodePrice));
+}
+
+bool GraphTimer::prepareTwin(bool WithEvents, std::optional<Variant *> Racing) {
+  Standing = Unknown;
+  BitVector Early = WithEvents ? BitVector(Nodes.size()) : earlyNodes(Racing);
+  auto Fits = [&] {
+    return Twin && Twin->hasEvents() == WithEvents && Twin->early() == Early;
+  };
+  if (!Fits())
+    std::swap(Twin, Other);
+  if (!Fits()) {
+    Ledger::Meter Making(Where.Support.Books, Cost::Events);
+    destroy(Twin);
+    if (Spare || (Spare = Where.Stopwatches.take()))
+      Twin = TimedGraph::make(
+          Copy, map_to_vector(Nodes, std::mem_fn(&GraphNode::Handle)), Early,
+          Flags, WithEvents ? Spare : std::nullopt);
+  }
   Failed |= !Twin;
-  return Twin != nullptr;
+  for (auto [Index, N] : enumerate(Nodes))
+    if (!Failed && Twin->function(Index) !=
+                       (N.Now.Code ? N.Now.Code->function()
+                                   : N.Kernel->original().Loaded.Function))
+      Failed = !set(Index, N.Now.Code);
+  return !Failed;
 }
 
 bool GraphTimer::set(size_t Index, Variant *Code) {
@@ -85,8 +115,8 @@ bool GraphTimer::launchTwin(Replay At, std::optional<Stopwatch> Watch) {
 
 bool GraphTimer::survey(Replay At) {
   if (none_of(Nodes, [](GraphNode &N) { return N.Now.WantsSurvey; })) {
-    if (TwinHasEvents)
-      destroyTwin();
+    if (Twin && Twin->hasEvents())
+      destroy(Twin);
     return false;
   }
   double Each = *WholeTime / static_cast<double>(AllNodes);
@@ -98,7 +128,8 @@ bool GraphTimer::survey(Replay At) {
   }
   if (Spare && !Spare->isRunning())
     Surveys = 0;
-  if (Surveys >= MostSurveys || !makeTwin(/*WithEvents=*/true))
+  if (Surveys >= MostSurveys || !affordsTwin(/*WithEvents=*/true) ||
+      !prepareTwin(/*WithEvents=*/true))
     return false;
   ++Surveys;
   std::vector<Specializer::Plan> Plans;
@@ -106,8 +137,7 @@ bool GraphTimer::survey(Replay At) {
   for (auto [Index, N] : enumerate(Nodes)) {
     Plans.push_back(N.Now.WantsSurvey ? N.tuning().survey(std::nullopt)
                                       : Specializer::Plan());
-    Ran = Ran && (!N.Now.Code || set(Index, N.Now.Code)) &&
-          Twin->time(Index, Plans.back().Watch);
+    Ran = Ran && Twin->time(Index, Plans.back().Watch);
   }
   Failed |= !Ran;
   Ran = Ran && launchTwin(At, std::nullopt);
@@ -121,13 +151,11 @@ void GraphTimer::beginRace() {
     const GraphNode &First = Nodes[NextRacer++ % Nodes.size()];
     if (!First.Now.WantsTurns)
       continue;
-    if (!makeTwin(/*WithEvents=*/false))
+    if (!affordsTwin(/*WithEvents=*/false))
       return;
-    for (auto [Index, N] : enumerate(Nodes)) {
-      Failed |= !set(Index, N.Now.Code);
+    for (auto [Index, N] : enumerate(Nodes))
       if (N.Kernel == First.Kernel && N.Now.Shape == First.Now.Shape)
         Racers.push_back(Index);
-    }
   }
 }
 
@@ -141,10 +169,11 @@ bool GraphTimer::race(Replay At) {
   if (!P || !P->Step.Shape)
     return false;
   // Also if they are the same as before, so that all trials pay for the change.
-  bool Accepted = all_of(Racers, [&](size_t Index) {
-    ++Nodes[Index].Booked;
-    return set(Index, P->Code);
-  });
+  bool Accepted = prepareTwin(/*WithEvents=*/false, P->Code) &&
+                  all_of(Racers, [&](size_t Index) {
+                    ++Nodes[Index].Booked;
+                    return set(Index, P->Code);
+                  });
   bool Ran = Accepted && launchTwin(At, P->Watch);
   Failed |= !Accepted && !P->Step.Trial;
   First.tuning().complete(*P, Ran && !Failed ? Outcome::Ran
@@ -161,9 +190,22 @@ void GraphTimer::endRace() {
   Racers.clear();
 }
 
-void GraphTimer::destroyTwin() {
-  if (Twin)
-    std::exchange(Twin, nullptr)->destroy();
+bool GraphTimer::overlap(Replay At) {
+  if (Standing == Unknown) {
+    RelaxedCapture Relaxed;
+    bool Ready =
+        earlyNodes(std::nullopt).any() && prepareTwin(/*WithEvents=*/false);
+    Standing = Ready ? Overlapped : Plain;
+  }
+  return Standing == Overlapped && launchTwin(At, std::nullopt);
+}
+
+void GraphTimer::destroyTwins(bool Needless) {
+  destroy(Other);
+  if (Needless && Standing != Plain && Twin && Twin->early().any())
+    return;
+  destroy(Twin);
+  Standing = Unknown;
 }
 
 void GraphTimer::release() {

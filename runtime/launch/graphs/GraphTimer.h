@@ -1,7 +1,9 @@
 // The three ways in which a graph is timed. First it is timed as it is. If its
 // kernels are long enough to matter, a survey with events around each node then
 // shows roughly which do. Races are timed as a whole, in a twin without those
-// events, for one shape at a time. All times are in microseconds.
+// events, for one shape at a time. An instantiated graph cannot change its
+// edges, so a twin also stands in for good once an overlapped variant has won.
+// All times are in microseconds.
 
 #ifndef JITSPEC_LAUNCH_GRAPHTIMER_H
 #define JITSPEC_LAUNCH_GRAPHTIMER_H
@@ -50,16 +52,27 @@ public:
   /// The context need not be current.
   void endRace();
 
+  /// Runs the twin if the winners need edges that the graph lacks.
+  bool overlap(Replay At);
+  bool mayOverlap() const { return Standing != Plain; }
+  /// The nodes' winners have changed.
+  void noteWinners() { Standing = Unknown; }
+
   /// The driver has refused something, and would again.
   bool hasFailed() const { return Failed; }
-  void destroyTwin();
+  /// With \p Needless, it keeps one that stands in for good.
+  void destroyTwins(bool Needless = false);
   /// Gives back the events. The context must live.
   void release();
 
   size_t AllNodes = 0; ///< Including those that are not ours.
 
 private:
-  bool makeTwin(bool WithEvents);
+  /// \p Racing is what the Racers run, if they are to take a turn.
+  llvm::BitVector earlyNodes(std::optional<Variant *> Racing) const;
+  bool affordsTwin(bool WithEvents) const;
+  bool prepareTwin(bool WithEvents,
+                   std::optional<Variant *> Racing = std::nullopt);
   bool set(size_t Index, Variant *Code);
   bool launchTwin(Replay At, std::optional<Stopwatch> Watch);
 
@@ -69,8 +82,10 @@ private:
   const uint64_t Flags;
   std::optional<Stopwatch> Whole, Spare;
   std::optional<double> WholeTime;
-  std::unique_ptr<TimedGraph> Twin;
-  bool TwinHasEvents = false;
+  /// The one used last, and one with other edges that takes turns with it.
+  std::unique_ptr<TimedGraph> Twin, Other;
+  /// Whether the winners overlap. If so, Twin is ready to run them.
+  enum : uint8_t { Unknown, Plain, Overlapped } Standing = Unknown;
   bool TwinRanLast = false; ///< Then Spare->Stop was recorded after it.
   bool Failed = false;
   unsigned Surveys = 0;

@@ -53,6 +53,7 @@ bool TunedGraph::visit(CUstream Stream) {
   bool Open = false, Changed = false;
   for (GraphNode &N : Nodes) {
     N.Call.Stream = Stream;
+    N.Call.Backlog = Timer.AllNodes;
     Variant *Before = std::exchange(N.Now, N.tuning().visit(N.Call)).Code;
     Changed |= N.Now.Code != Before;
     Open |= N.Now.Open;
@@ -64,6 +65,7 @@ bool TunedGraph::visit(CUstream Stream) {
 
 void TunedGraph::applyWinners() {
   Ledger::Meter Applying(Where->Support.Books, Cost::Loads);
+  Timer.noteWinners();
   const Driver &D = driver();
   // In a copy, as setting a node would free the arguments that Call reads.
   CUgraph Update = nullptr;
@@ -138,7 +140,7 @@ bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
   if (Timer.isRacing())
     return race(At);
   if (!Open)
-    Timer.destroyTwin();
+    Timer.destroyTwins(/*Needless=*/true);
   // Where nothing is timed, each node is taken to be short.
   auto Count = static_cast<double>(Nodes.size());
   double Time = std::max(Whole.value_or(Count * Budget::ShortestTime), 1.0);
@@ -160,14 +162,20 @@ bool TunedGraph::launch(StreamRecord &Record, CurrentStream &Stream) {
   Timer.awaitTwin(Stream.Handle);
   bool SameStream = std::exchange(LastStream, &Record) == &Record;
   bool Ran = false;
+  auto GoesOn = [&] {
+    if (MayBeEdited() || Timer.hasFailed()) {
+      RelaxedCapture Relaxed;
+      stop();
+    }
+    return !Stopped && SameStream;
+  };
   if (!Stopped && Replays >= std::max(NextVisit, UntimedReplays)) {
     Ledger::Meter Watching(Where->Support.Books, Cost::Watching);
     RelaxedCapture Relaxed;
-    if (MayBeEdited() || Timer.hasFailed())
-      stop();
-    else if (SameStream)
-      Ran = tune(Record, Stream);
+    Ran = GoesOn() && tune(Record, Stream);
   }
+  if (!Ran && !Stopped && Replays >= UntimedReplays && Timer.mayOverlap())
+    Ran = GoesOn() && Timer.overlap({Record, Stream});
   ++Replays;
   return Ran;
 }
@@ -182,7 +190,7 @@ Need TunedGraph::poll(bool) {
 
 /// They hold references to the program's user objects, so must not be left.
 void TunedGraph::destroyCopies() {
-  Timer.destroyTwin();
+  Timer.destroyTwins();
   if (Copy)
     driver().GraphDestroy(std::exchange(Copy, nullptr));
 }

@@ -4,9 +4,9 @@
 //
 // Variants that are known at instantiation go in then. Later, the nodes are
 // visited now and then, and a twin runs in the graph's place when one of them
-// is to be timed. Both rely on our copy of the graph being current: they stop
-// at the first edit, and are not begun if code that we do not see could make
-// one. Replays are counted in any case.
+// is to be timed, or overlapped. Both rely on our copy of the graph being
+// current: they stop at the first edit, and are not begun if code that we do
+// not see could make one. Replays are counted in any case.
 
 #ifndef JITSPEC_LAUNCH_TUNEDGRAPH_H
 #define JITSPEC_LAUNCH_TUNEDGRAPH_H

@@ -28,15 +28,18 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
   return Result;
 }
 
-/// Runs a variant if there is one for this launch. \p Tuning may be null.
+/// Runs a variant if there is one for this launch. \p Tuning may be null,
+/// and so may \p Unseen, which is as for Specializer::decision.
 template <class Fn>
 static cudaError_t dispatch(KernelInstance *Kernel, Specializer *Tuning,
                             ThreadState::View &V, const Launch &L,
-                            CurrentStream &Stream, Fn LaunchGeneric) {
+                            CurrentStream &Stream, uint32_t *Unseen,
+                            Fn LaunchGeneric) {
   StreamRecord &Record = V.stream(L.Stream);
   V.context().brake(Record, Stream);
   // A variant is never captured: the node could be edited behind its guard.
-  std::optional<Variant *> Decided = Tuning ? Tuning->decision(L) : nullptr;
+  std::optional<Variant *> Decided =
+      Tuning ? Tuning->decision(L, Unseen) : nullptr;
   if (!Decided || *Decided)
     Kernel->original().Loaded.notice();
   if (!Decided && !Stream.isCapturing())
@@ -55,7 +58,15 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   ThreadState::View *V = enterContext(Runtime);
   if (!V)
     return Real(Handle);
-  KernelInstance *Kernel = V->kernel(Runtime, Handle, &L);
+  ThreadState::View::Use &Use = V->use(Runtime, Handle, &L);
+  KernelInstance *Kernel = Use.Kernel.get();
+  // A load that meets a short kernel only waits for it, unless something spins.
+  bool IsPlain =
+      Kernel && !Kernel->editions() && !V->context().Beside.mayWaitForHost();
+  if (IsPlain && Use.Unseen) {
+    --Use.Unseen;
+    return Real(Handle);
+  }
   if (!Kernel)
     V->context().Beside.noteSpinner();
   CurrentStream Stream(L.Stream);
@@ -75,7 +86,9 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   if (Other && Stream.isCapturing())
     Other->pin();
   cudaError_t Result =
-      dispatch(Kernel, Tuning, *V, L, Stream, [&] { return Real(Generic); });
+      dispatch(Kernel, Tuning, *V, L, Stream,
+               IsPlain && Generic == Handle ? &Use.Unseen : nullptr,
+               [&] { return Real(Generic); });
   if (Other)
     Other->noteLaunch(V->stream(L.Stream));
   return Result;

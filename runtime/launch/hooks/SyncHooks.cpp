@@ -7,6 +7,8 @@ using namespace jitspec;
 
 /// \p Stream is null for the whole device.
 template <class Fn> static cudaError_t synchronize(CUstream Stream, Fn Real) {
+  if (Stream && ThreadState::knowsIsIdle(Stream))
+    return Real();
   ThreadState::View *V = ThreadState::current(roots().State);
   std::shared_ptr<Context> Known = V ? nullptr : roots().State.knownContext();
   Context *Where = V ? &V->context() : Known.get();

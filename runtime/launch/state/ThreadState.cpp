@@ -56,14 +56,24 @@ ThreadState::View *ThreadState::enter(Process &State, Services &Support,
   return T.Views.emplace_back(std::make_unique<View>(std::move(Entered))).get();
 }
 
+bool ThreadState::knowsIsIdle(CUstream Stream) {
+  if (!Mine || Mine->Views.size() != 1)
+    return false;
+  View &V = *Mine->Views.front();
+  const StreamRecord *R = V.soleRecord(Stream);
+  return R && R->Finished == R->Begun &&
+         V.context().Polled.need() == Need::Nothing;
+}
+
 void ThreadState::flush() {
   if (Mine)
     for (const std::unique_ptr<View> &V : Mine->Views)
       V->flush();
 }
 
-KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
-                                          const void *Handle, const Launch *L) {
+ThreadState::View::Use &ThreadState::View::use(const Cudart &Runtime,
+                                               const void *Handle,
+                                               const Launch *L) {
   std::pair Key(Runtime.identity(), Handle);
   auto Found = Kernels.find(Key);
   if (Found == Kernels.end()) {
@@ -82,7 +92,7 @@ KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
   if (L && U.Kernel &&
       (++U.Launches == LaunchesPerFlush || !std::exchange(U.Reported, true)))
     U.Kernel->addLaunches(std::exchange(U.Launches, 0));
-  return U.Kernel.get();
+  return U;
 }
 
 StreamRecord &ThreadState::View::otherStream(CUstream Stream) {

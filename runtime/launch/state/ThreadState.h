@@ -21,10 +21,18 @@ public:
 
     Context &context() const { return *Shared; }
 
-    /// The prepared instance, or null if \p Handle is not a kernel of ours.
-    /// \p L is the launch that it is wanted for, if any.
-    KernelInstance *kernel(const Cudart &Runtime, const void *Handle,
-                           const Launch *L = nullptr);
+    struct Use {
+      /// Prepared. Null if the handle is not a kernel of ours.
+      std::shared_ptr<KernelInstance> Kernel;
+      uint32_t Launches = 0;
+      uint32_t Unseen = 0; ///< How many more may go straight to cudart.
+      bool Reported = false;
+    };
+    /// \p L is the launch that it is wanted for, if any. Valid until the next.
+    Use &use(const Cudart &Runtime, const void *Handle, const Launch *L);
+    KernelInstance *kernel(const Cudart &Runtime, const void *Handle) {
+      return use(Runtime, Handle, nullptr).Kernel.get();
+    }
     StreamRecord &stream(CUstream Stream) {
       return LastStream && LastStream->Stream.load(std::memory_order_relaxed) ==
                                Stream
@@ -39,11 +47,6 @@ public:
     void flush();
 
   private:
-    struct Use {
-      std::shared_ptr<KernelInstance> Kernel;
-      uint32_t Launches = 0;
-      bool Reported = false;
-    };
     StreamRecord &otherStream(CUstream Stream);
 
     std::shared_ptr<Context> Shared;
@@ -60,6 +63,10 @@ public:
 
   /// The view of the current context if this thread has one, and else null.
   static View *current(Process &State);
+
+  /// Whether a wait for \p Stream could show nothing new. Cheaper than
+  /// current(), and wrong only if this thread has turned to another context.
+  static bool knowsIsIdle(CUstream Stream);
 
   /// Hands the calling thread's launch counts to the kernels.
   static void flush();

@@ -1,5 +1,6 @@
 // Lets a number of launches run some code without asking the tuner, and counts
-// them. Only pass() may be called without the lock of its owner.
+// them. Only pass() and passQuietly() may be called without the lock of its
+// owner.
 
 #ifndef JITSPEC_LAUNCH_PACE_H
 #define JITSPEC_LAUNCH_PACE_H
@@ -29,6 +30,18 @@ public:
     return Code.load(std::memory_order_acquire);
   }
 
+  /// Counts some launches ahead that need not even be seen. Returns how many.
+  uint32_t passQuietly() {
+    constexpr int64_t Batch = 64;
+    int64_t Before = Left.load(std::memory_order_relaxed);
+    return Quiet.load(std::memory_order_relaxed) && Before > Batch &&
+                   Left.compare_exchange_weak(Before, Before - Batch)
+               ? Batch
+               : 0;
+  }
+  /// Until the next grant.
+  void setQuiet(bool Is) { Quiet = Is; }
+
   /// Returns how many launches have passed, and lets no more.
   uint64_t stop() {
     return std::exchange(Granted, 0) - std::max<int64_t>(Left.exchange(0), 0);
@@ -38,6 +51,7 @@ public:
   void grant(Variant *Chosen, uint64_t Launches,
              std::optional<Lookout::Alarm> Alarm = std::nullopt) {
     Code = Chosen;
+    Quiet = false;
     Pause = Alarm ? Alarm->Pause : 0;
     if (Alarm) {
       NotBefore = Alarm->NotBefore;
@@ -50,7 +64,7 @@ private:
   std::atomic<int64_t> Left = 0;
   std::atomic<Variant *> Code = nullptr;
   std::atomic<double> Pause = 0, NotBefore = 0, Last = 0;
-  std::atomic<bool> Alarmed = false;
+  std::atomic<bool> Alarmed = false, Quiet = false;
   int64_t Granted = 0;
 };
 

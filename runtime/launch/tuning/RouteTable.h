@@ -38,10 +38,9 @@ class RouteTable {
 public:
   RouteTable() : Published(&Versions.emplace_back()) {}
 
-  /// See Pace::pass.
-  std::optional<Variant *> decision(const Launch &L) {
+  Pace &paceOf(const Launch &L) {
     Route *R = Published.load(std::memory_order_acquire)->match(L);
-    return (R ? R->Steady : Unmatched).pass();
+    return R ? R->Steady : Unmatched;
   }
   Route *match(const Launch &L) const { return Versions.back().match(L); }
 

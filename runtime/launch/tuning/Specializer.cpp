@@ -150,7 +150,10 @@ Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
       L.InGraph || L.Stream == CU_STREAM_PER_THREAD ? nullptr : L.Stream);
   collect();
   Policy.pass(Routes.Unmatched.stop());
-  Policy.Part.noteBacklog(Last == Policy.Part.Stream ? L.Backlog : 0);
+  // Racing a graph's many small kernels one by one would take the whole budget.
+  bool Counts = L.InGraph ? !books().isLimited() || Policy.Part.isMajor()
+                          : Last == Policy.Part.Stream;
+  Policy.Part.noteBacklog(Counts ? L.Backlog : 0);
   propose(/*Last=*/false);
   if (Memory.Reader.needsPreparing() && (Policy.watches() || Memory.isNeeded()))
     With.Gate.whileIdle(L.Stream, [&] { Memory.Reader.prepare(With.Pinned); });
@@ -216,7 +219,8 @@ Specializer::Standing Specializer::standing(const Launch &L, Route &R) {
   }
   if (Code && !Code->accepts(L))
     Code = nullptr;
-  return {R.Shape, Code ? Trial : 0, Code, C.isOpen() || Memory.isNeeded()};
+  return {R.Shape, Code ? Trial : 0, Code,
+          C.isOpen() || Memory.isNeeded() || Policy.mayReconsider(R.Shape)};
 }
 
 void Specializer::begin(Plan &P) {
@@ -284,10 +288,13 @@ Specializer::Plan Specializer::plan(const Launch &L) {
   RelaxedCapture Relaxed;
   Lock Held(Mutex);
   Plan P;
-  if (Route *R = meet(L, Held, P.Step))
+  if (Route *R = meet(L, Held, P.Step)) {
     P = planRoute(L, *R);
-  else
+    R->Steady.setQuiet(Policy.isQuiet(R->Shape));
+  } else {
     Routes.Unmatched.grant(nullptr, Policy.rest());
+    Routes.Unmatched.setQuiet(Policy.isQuiet(std::nullopt));
+  }
   begin(P);
   With.Polled.add(shared_from_this(), awaited());
   return P;

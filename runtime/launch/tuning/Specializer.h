@@ -44,9 +44,15 @@ public:
   void preload(const Launch *First);
 
   /// Counts a launch and gives its variant, or null for the generic kernel.
-  /// Nothing if plan() must be asked. Takes no lock.
-  std::optional<Variant *> decision(const Launch &L) {
-    return Memory.isDue() ? std::nullopt : Routes.decision(L);
+  /// Nothing if plan() must be asked. Takes no lock. If \p Unseen is given, it
+  /// gets the result of Pace::passQuietly.
+  std::optional<Variant *> decision(const Launch &L, uint32_t *Unseen) {
+    if (Memory.isDue())
+      return std::nullopt;
+    Pace &Steady = Routes.paceOf(L);
+    if (Unseen)
+      *Unseen = Steady.passQuietly();
+    return Steady.pass();
   }
 
   /// The launch's stream must not be capturing. The plan is owed to complete().
