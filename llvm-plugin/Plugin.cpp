@@ -55,6 +55,9 @@ static cl::opt<std::string>
 static cl::opt<bool> Relocatable(
     "jitspec-relocatable",
     cl::desc("Capture the module for a later link, and compile nothing now"));
+static cl::opt<bool>
+    KeepFunctions("jitspec-keep-functions",
+                  cl::desc("Leave external device functions in the SASS"));
 static cl::opt<std::string>
     KernelName("jitspec-kernel", cl::value_desc("name"),
                cl::desc("The kernel that the jitspec passes work on"));
@@ -69,8 +72,9 @@ static cl::opt<std::string>
 /// While a function is visible, the inliner takes its last call for one of
 /// many, and the call that remains costs the kernel registers and stack.
 static void localizeCallees(Module &M) {
-  internalizeFunctions(M,
-                       [](const Function &F) { return !F.hasAddressTaken(); });
+  if (!KeepFunctions)
+    internalizeFunctions(
+        M, [](const Function &F) { return !F.hasAddressTaken(); });
 }
 
 static Error capture(Module &M) {

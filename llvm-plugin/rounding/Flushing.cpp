@@ -1,6 +1,7 @@
 #include "Flushing.h"
 #include "DeviceModule.h"
 #include "MaybeConstant.h"
+#include "Parameters.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/IR/IRBuilder.h"
@@ -114,7 +115,7 @@ static void keepInDoubles(Function &F) {
     if (!isa<FPTruncInst>(I) || !I.getType()->isFloatTy())
       continue;
     Value *Wide = I.getOperand(0);
-    if (!Wide->getType()->isDoubleTy() || isa<Argument, LoadInst>(Wide))
+    if (!Wide->getType()->isDoubleTy() || (isKernel(F) && sourceOf(*Wide)))
       continue;
     I.replaceAllUsesWith(
         IRBuilder<>(&I).CreateIntrinsic(Intrinsic::nvvm_d2f_rn_ftz, Wide));

@@ -26,6 +26,7 @@
 #include "RepeatLoops.h"
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
+#include "SoleCalls.h"
 #include "WrapIntegers.h"
 #include "Zigzag.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -77,10 +78,8 @@ static void boundBlock(Function &Kernel, Extent Block, const Recipe &How) {
 static void inlineEverything(Module &M, bool Library) {
   for (Function &F : M)
     if (!F.isDeclaration() && !isKernel(F) && !F.hasOptNone() &&
-        (!isLibdevice(F) || (Library && !F.getName().contains("slowpath")))) {
-      F.removeFnAttr(Attribute::NoInline);
-      F.addFnAttr(Attribute::AlwaysInline);
-    }
+        (!isLibdevice(F) || (Library && !F.getName().contains("slowpath"))))
+      forceInline(F);
 }
 
 static Error setOptions(DeviceTarget &Target, const Recipe &How) {

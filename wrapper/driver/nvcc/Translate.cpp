@@ -199,6 +199,8 @@ void Translator::addLanguage() {
     add(Line.isRelocatable() ? "-fgpu-rdc" : "-fno-gpu-rdc");
   if (Line.last(Opt::DefaultStream) == "per-thread")
     add("-D", "CUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  if (Line.has(Opt::KeepFunctions))
+    append_values(Options.DeviceArgs, "-mllvm", "-jitspec-keep-functions");
   if (!Line.AsNvcc)
     return;
   append_values(Options.DeviceArgs, "-mllvm", "-jitspec-libdevice-as-nvcc");
