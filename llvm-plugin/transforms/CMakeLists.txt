@@ -10,12 +10,10 @@ jitspec_library(jitspec-transforms
     MemoryFacts.cpp
     MemoryGuard.cpp
     MergeBlocks.cpp
-    MultiplyDivisions.cpp
     NarrowIndices.cpp
     Reciprocals.cpp
     Regroup.cpp
     RepeatLoops.cpp
-    SharedDivisors.cpp
     ShiftDivisions.cpp
     WrapIntegers.cpp
     Zigzag.cpp

@@ -9,9 +9,14 @@
 // the cases in which x, d or the result is very large, very small or no number.
 
 #include "Reciprocals.h"
-#include "SharedDivisors.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -51,25 +56,56 @@ static void addFastPath(Instruction &Division, Value *Inverse) {
   Value *Quotient = Builder.CreateFMA(Rest, Inverse, Guess);
   Value *DividendFits = isModerate(Builder, X);
   Value *Holds = Builder.CreateAnd(DividendFits, isModerate(Builder, Quotient));
-  keepAsSlowPath(Division, Holds, Quotient);
+
+  BasicBlock *Head = Division.getParent();
+  Instruction *Slow = SplitBlockAndInsertIfThen(
+      Builder.CreateNot(Holds), Division.getIterator(), /*Unreachable=*/false,
+      MDBuilder(Division.getContext()).createUnlikelyBranchWeights());
+  PHINode *Result =
+      PHINode::Create(Division.getType(), 2, "", Division.getIterator());
+  Division.replaceAllUsesWith(Result);
+  Division.moveBefore(Slow->getIterator());
+  Result->addIncoming(Quotient, Head);
+  Result->addIncoming(&Division, Slow->getParent());
 }
 
-static bool isCandidate(Instruction &I) {
-  using namespace PatternMatch;
-  if (I.getOpcode() != Instruction::FDiv || !I.getType()->isDoubleTy() ||
-      match(I.getOperand(0), m_FPOne()))
-    return false;
-  const auto *Known = dyn_cast<ConstantFP>(I.getOperand(1));
-  return Known ? Known->getValue().isNormal() : !isa<Constant>(I.getOperand(1));
+/// Where the reciprocal for \p Divisions goes, or null if it would not repay.
+static Instruction *findPlace(ArrayRef<Instruction *> Divisions,
+                              const DominatorTree &Before,
+                              const LoopInfo &Loops) {
+  Value *Divisor = Divisions.front()->getOperand(1);
+  if (const auto *Known = dyn_cast<ConstantFP>(Divisor))
+    return Known->getValue().isNormal() ? Divisions.front() : nullptr;
+  Instruction *Place = Divisions.front();
+  for (Instruction *Division : Divisions)
+    Place = Before.findNearestCommonDominator(Place, Division);
+  bool Repays = Divisions.size() > (is_contained(Divisions, Place) ? 1 : 2);
+  for (const Loop *L = Loops.getLoopFor(Place->getParent());
+       L && L->isLoopInvariant(Divisor); L = L->getParentLoop()) {
+    Place = Before[L->getHeader()]->getIDom()->getBlock()->getTerminator();
+    Repays = true;
+  }
+  return Repays ? Place : nullptr;
 }
 
 bool useReciprocals(Function &Kernel) {
+  using namespace PatternMatch;
+  DominatorTree Before(Kernel);
+  LoopInfo Loops(Before);
+  MapVector<Value *, SmallVector<Instruction *>> ByDivisor;
+  for (Instruction &I : instructions(Kernel))
+    if (I.getOpcode() == Instruction::FDiv && I.getType()->isDoubleTy() &&
+        !match(I.getOperand(0), m_FPOne()) &&
+        Before.isReachableFromEntry(I.getParent()))
+      ByDivisor[I.getOperand(1)].push_back(&I);
+
   SmallVector<std::pair<Instruction *, Value *>> Work;
-  for (const SharedDivisor &Shared : findSharedDivisors(Kernel, isCandidate)) {
-    Value *Inverse = reciprocalAt(Shared.Place, Shared.divisor());
-    for (Instruction *Division : Shared.Divisions)
-      Work.emplace_back(Division, Inverse);
-  }
+  for (auto &[Divisor, Divisions] : ByDivisor)
+    if (Instruction *Place = findPlace(Divisions, Before, Loops)) {
+      Value *Inverse = reciprocalAt(Place, Divisor);
+      for (Instruction *Division : Divisions)
+        Work.emplace_back(Division, Inverse);
+    }
   for (auto [Division, Inverse] : Work)
     addFastPath(*Division, Inverse);
   return !Work.empty();

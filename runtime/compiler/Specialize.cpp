@@ -17,7 +17,6 @@
 #include "LoadAhead.h"
 #include "MemoryFacts.h"
 #include "MergeBlocks.h"
-#include "MultiplyDivisions.h"
 #include "NarrowIndices.h"
 #include "Optimizer.h"
 #include "Parameters.h"
@@ -195,8 +194,6 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
     useReciprocals(Entry);
   if (How.Narrow)
     narrowIndices(Entry);
-  if (How.Multiply)
-    multiplyDivisions(Entry);
   Memory.guard();
   if (How.Zigzag && Kernel.Mergeable && !Request.addsCode())
     zigzagBlocks(M);

@@ -2,6 +2,7 @@
 #include "CudaVersion.h"
 #include "Errors.h"
 #include "SharedLibrary.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
@@ -37,6 +38,13 @@ Arch deviceArch(CUdevice Device) {
       deviceAttribute(Device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) *
           10 +
       deviceAttribute(Device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR))};
+}
+
+bool allDevicesAre(Arch GPU) {
+  int Count = 0;
+  driver().DeviceGetCount(&Count);
+  return all_of(seq(Count),
+                [&](int Device) { return deviceArch(Device) == GPU; });
 }
 
 Error checkDriver(CUresult Result, StringRef What) {

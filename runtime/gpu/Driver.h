@@ -35,6 +35,7 @@ inline std::optional<uint64_t> currentContextID() {
 /// 0 if the driver does not say.
 int deviceAttribute(CUdevice Device, CUdevice_attribute Name);
 Arch deviceArch(CUdevice Device);
+bool allDevicesAre(Arch GPU);
 
 /// Success, or "<What> failed: CUDA_ERROR_...".
 llvm::Error checkDriver(CUresult Result, llvm::StringRef What);

@@ -19,7 +19,7 @@ public:
     if (!HasSpinner.load(std::memory_order_relaxed))
       HasSpinner = true;
   }
-  void noteStream(CUstream Stream) {
+  static void noteStream(CUstream Stream) {
     if (Stream != CU_STREAM_LEGACY)
       HasStreams = true;
   }
@@ -34,7 +34,9 @@ public:
   }
 
 private:
-  std::atomic<bool> HasSpinner = false, HasStreams = false, HasHostWork = false;
+  std::atomic<bool> HasSpinner = false, HasHostWork = false;
+  /// In any context, as a launch that takes a shortcut is seen in none.
+  static inline std::atomic<bool> HasStreams = false;
 };
 
 } // namespace jitspec

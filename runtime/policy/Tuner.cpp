@@ -69,16 +69,16 @@ bool Tuner::hasHopes() const {
                        Budget::isWorthRacing(Watched.typicalTime(), Part));
 }
 
-bool Tuner::isQuiet(std::optional<size_t> Index) const {
+bool Tuner::isQuiet() const {
   constexpr double Short = 50;
-  double Time = Index ? shape(*Index).Typical : Watched.typicalTime();
-  return races() && Part.Books.isLimited() && Part.isFamiliar() && Time > 0 &&
-         Time < Short && (Index || !hasHopes()) &&
-         all_of(
-             Contests,
-             [](const Contest &C) {
-               return C.Abandoned || C.shape().Winner == 0U;
-             });
+  auto IsSettled = [](const Contest &C) {
+    return !C.launches() ||
+           (C.shape().Winner == 0U && C.shape().Typical < Short);
+  };
+  return races() && Part.Books.isLimited() && Part.isFamiliar() &&
+         (!Watched.launches() ||
+          (!hasHopes() && Watched.typicalTime() < Short)) &&
+         all_of(Contests, IsSettled);
 }
 
 Tuner::Step Tuner::watch(const Sample &S) {

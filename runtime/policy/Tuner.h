@@ -97,9 +97,9 @@ public:
   }
   /// Whether they may yet get a shape, as far as is known.
   bool hasHopes() const;
-  /// Whether the launches that match \p Index, or no shape, are known to be
-  /// short, and no launch of the kernel is likely to get a variant.
-  bool isQuiet(std::optional<size_t> Index) const;
+  /// Whether all launches are known to be short, and none is likely to get a
+  /// variant.
+  bool isQuiet() const;
   bool proposesAtOnce() const {
     return Options.How == TunerOptions::Method::FirstRecipe;
   }

@@ -11,6 +11,11 @@ CUresult cuInit(unsigned) {
   return machine().Archs.empty() ? CUDA_ERROR_NO_DEVICE : CUDA_SUCCESS;
 }
 
+CUresult cuDeviceGetCount(int *Count) {
+  *Count = int(machine().Archs.size());
+  return CUDA_SUCCESS;
+}
+
 CUresult cuDeviceGetAttribute(int *Value, CUdevice_attribute Attribute,
                               CUdevice Device) {
   Call Entered;

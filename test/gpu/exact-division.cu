@@ -1,11 +1,10 @@
 // Division through a reciprocal gives the bits of IEEE division, also for
-// quotients next to a rounding boundary and at the ends of the range. Division by
-// multiplication is right for any integers.
+// quotients next to a rounding boundary and at the ends of the range.
 //
 // REQUIRES: gpu
-// RUN: JITSPEC_POLICY=always JITSPEC_RECIPE=reciprocals+multiply JITSPEC_LOG=info \
+// RUN: JITSPEC_POLICY=always JITSPEC_RECIPE=reciprocals JITSPEC_LOG=info \
 // RUN:   timeout 60 %programs/native/exact-division >%t.log 2>&1 || { cat %t.log; exit 1; }
-// RUN: test $(grep -c 'chose variant of .*divide.*multiply' %t.log) -ge 5
+// RUN: grep 'chose variant of divide.*reciprocals' %t.log
 
 #include "check.h"
 #include <cmath>
@@ -14,19 +13,11 @@
 
 constexpr int Divisors = 4096, Each = 256;
 
-template <class T> __host__ __device__ T both(T x, T divisor, bool remainder) {
-  if constexpr (std::is_integral_v<T>)
-    if (remainder)
-      return x % divisor;
-  return x / divisor;
-}
-
-template <class T>
-__global__ void divide(T *out, const T *in, const T *divisors) {
+__global__ void divide(double *out, const double *in, const double *divisors) {
   int d = blockIdx.x * blockDim.x + threadIdx.x;
-  T divisor = divisors[d];
+  double divisor = divisors[d];
   for (int i = d; i < Divisors * Each; i += Divisors)
-    out[i] = both(in[i], divisor, i / Divisors % 2);
+    out[i] = in[i] / divisor;
 }
 
 static std::mt19937_64 draw;
@@ -61,46 +52,19 @@ static double hardDividend(double divisor) {
   return double(uint64_t(((__uint128_t)m * d + (1ULL << 53)) >> 54));
 }
 
-// Of any length, and often next to a power of two. Never 0 or -1, by which not
-// every integer can be divided.
-template <class T> T integer() {
-  uint64_t bits = draw() % 3 ? draw() >> draw() % 64
-                             : (1ULL << draw() % 64) + draw() % 3 - 1;
-  T value = T(draw() % 4 ? bits : -bits);
-  return value == 0 || value == T(-1) ? integer<T>() : value;
-}
-
-template <class T, class Divisor, class Dividend>
-void check(Divisor drawDivisor, Dividend drawDividend) {
-  auto divisors = tabulate<T>(Divisors, [&](int) { return drawDivisor(); });
-  auto input = tabulate<T>(Divisors * Each, [&](int i) {
-    return drawDividend(divisors[i % Divisors]);
+int main() {
+  auto divisors = tabulate<double>(Divisors, [](int) { return number(); });
+  auto input = tabulate<double>(Divisors * Each, [&](int i) {
+    return draw() % 2 ? number() : hardDividend(divisors[i % Divisors]);
   });
-  T *in = toDevice(input), *by = toDevice(divisors),
-    *out = deviceZeros<T>(input.size());
+  double *in = toDevice(input), *by = toDevice(divisors),
+         *out = deviceZeros<double>(input.size());
   divide<<<Divisors / 128, 128>>>(out, in, by);
   auto got = toHost(out, input.size());
   for (size_t i = 0; i < got.size(); ++i) {
-    T want = both(input[i], divisors[i % Divisors], i / Divisors % 2);
+    double want = input[i] / divisors[i % Divisors];
     EXPECT(std::isnan(want) ? std::isnan(got[i])
                             : !std::memcmp(&got[i], &want, sizeof want));
   }
-}
-
-template <class T> void checkIntegers() {
-  check<T>(integer<T>, [](T divisor) {
-    T any = integer<T>();
-    return draw() % 2 ? any : T(uint64_t(any - any % divisor) - draw() % 2);
-  });
-}
-
-int main() {
-  check<double>(number, [](double divisor) {
-    return draw() % 2 ? number() : hardDividend(divisor);
-  });
-  checkIntegers<int>();
-  checkIntegers<unsigned>();
-  checkIntegers<long>();
-  checkIntegers<unsigned long>();
   return pass();
 }

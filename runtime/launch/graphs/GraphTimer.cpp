@@ -46,16 +46,7 @@ std::optional<double> GraphTimer::wholeTime() {
   return WholeTime;
 }
 
-BitVector GraphTimer::earlyNodes(std::optional<Variant *> Racing) const {
-  auto Overlaps = [](const Variant *Code) { return Code && Code->overlaps(); };
-  BitVector Early;
-  for (const GraphNode &N : Nodes)
-    Early.push_back(Overlaps(N.Now.Code));
-  if (Racing)
-    for (size_t Index : Racers)
-      Early[Index] = Overlaps(*Racing);
-  return Early;
-}
+static bool overlaps(const Variant *Code) { return Code && Code->overlaps(); }
 
 bool GraphTimer::affordsTwin(bool WithEvents) const {
   return (Twin && Twin->hasEvents() == WithEvents) ||
@@ -66,7 +57,13 @@ bool GraphTimer::affordsTwin(bool WithEvents) const {
 
 bool GraphTimer::prepareTwin(bool WithEvents, std::optional<Variant *> Racing) {
   Standing = Unknown;
-  BitVector Early = WithEvents ? BitVector(Nodes.size()) : earlyNodes(Racing);
+  auto Codes = map_to_vector(Nodes, [](GraphNode &N) { return N.Now.Code; });
+  if (Racing)
+    for (size_t Index : Racers)
+      Codes[Index] = *Racing;
+  BitVector Early;
+  for (const Variant *Code : Codes)
+    Early.push_back(!WithEvents && overlaps(Code));
   auto Fits = [&] {
     return Twin && Twin->hasEvents() == WithEvents && Twin->early() == Early;
   };
@@ -81,22 +78,25 @@ bool GraphTimer::prepareTwin(bool WithEvents, std::optional<Variant *> Racing) {
           Flags, WithEvents ? Spare : std::nullopt);
   }
   Failed |= !Twin;
-  for (auto [Index, N] : enumerate(Nodes))
-    if (!Failed && Twin->function(Index) !=
-                       (N.Now.Code ? N.Now.Code->function()
-                                   : N.Kernel->original().Loaded.Function))
-      Failed = !set(Index, N.Now.Code);
-  return !Failed;
+  for (auto [Index, Code] : enumerate(Codes))
+    if (Failed || !set(Index, Code)) {
+      // A trial that is refused has only lost its race.
+      Failed |= !Code || Code == Nodes[Index].Now.Code;
+      return false;
+    }
+  return true;
 }
 
 bool GraphTimer::set(size_t Index, Variant *Code) {
   GraphNode &N = Nodes[Index];
+  CUfunction Wanted =
+      Code ? Code->function() : N.Kernel->original().Loaded.Function;
+  if (Twin->function(Index) == Wanted)
+    return true;
   if (!Code)
-    return Twin->set(Index, N.Kernel->original().Loaded.Function, N.Call.Grid,
-                     N.Call.Block);
+    return Twin->set(Index, Wanted, N.Call.Grid, N.Call.Block);
   return Code->accepts(N.Call) &&
-         Twin->set(Index, Code->function(), Code->grid(N.Call),
-                   Code->block(N.Call));
+         Twin->set(Index, Wanted, Code->grid(N.Call), Code->block(N.Call));
 }
 
 bool GraphTimer::launchTwin(Replay At, std::optional<Stopwatch> Watch) {
@@ -159,7 +159,11 @@ void GraphTimer::beginRace() {
   }
 }
 
+/// The first launch after a change also uploads the changed nodes, which takes
+/// several times as long as short kernels do. So only the second is timed.
 bool GraphTimer::race(Replay At) {
+  if (Settled)
+    return finishTurn(At);
   GraphNode &First = Nodes[Racers.front()];
   First.Call.Stream = At.Stream.Handle;
   std::optional<Specializer::Plan> P =
@@ -168,17 +172,22 @@ bool GraphTimer::race(Replay At) {
     Racers.clear();
   if (!P || !P->Step.Shape)
     return false;
-  // Also if they are the same as before, so that all trials pay for the change.
-  bool Accepted = prepareTwin(/*WithEvents=*/false, P->Code) &&
-                  all_of(Racers, [&](size_t Index) {
-                    ++Nodes[Index].Booked;
-                    return set(Index, P->Code);
-                  });
-  bool Ran = Accepted && launchTwin(At, P->Watch);
-  Failed |= !Accepted && !P->Step.Trial;
-  First.tuning().complete(*P, Ran && !Failed ? Outcome::Ran
-                              : Accepted     ? Outcome::Failed
-                                             : Outcome::Refused);
+  for (size_t Index : Racers)
+    ++Nodes[Index].Booked;
+  bool Accepted = prepareTwin(/*WithEvents=*/false, P->Code);
+  bool Ran = Accepted && launchTwin(At, std::nullopt);
+  if (Ran && P->Watch)
+    Settled = P;
+  else
+    First.tuning().complete(*P, Accepted ? Outcome::Failed : Outcome::Refused);
+  return Ran;
+}
+
+bool GraphTimer::finishTurn(Replay At) {
+  Specializer::Plan P = *std::exchange(Settled, std::nullopt);
+  bool Ran = launchTwin(At, P.Watch);
+  Nodes[Racers.front()].tuning().complete(P, Failed ? Outcome::Failed
+                                                    : Outcome::Ran);
   return Ran;
 }
 
@@ -186,6 +195,9 @@ void GraphTimer::endRace() {
   if (!isRacing())
     return;
   GraphNode &First = Nodes[Racers.front()];
+  if (Settled)
+    First.tuning().complete(*std::exchange(Settled, std::nullopt),
+                            Outcome::Failed);
   First.tuning().withdraw(*First.Now.Shape, this);
   Racers.clear();
 }
@@ -194,7 +206,8 @@ bool GraphTimer::overlap(Replay At) {
   if (Standing == Unknown) {
     RelaxedCapture Relaxed;
     bool Ready =
-        earlyNodes(std::nullopt).any() && prepareTwin(/*WithEvents=*/false);
+        any_of(Nodes, [](GraphNode &N) { return overlaps(N.Now.Code); }) &&
+        prepareTwin(/*WithEvents=*/false);
     Standing = Ready ? Overlapped : Plain;
   }
   return Standing == Overlapped && launchTwin(At, std::nullopt);

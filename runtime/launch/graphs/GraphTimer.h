@@ -68,12 +68,12 @@ public:
   size_t AllNodes = 0; ///< Including those that are not ours.
 
 private:
-  /// \p Racing is what the Racers run, if they are to take a turn.
-  llvm::BitVector earlyNodes(std::optional<Variant *> Racing) const;
   bool affordsTwin(bool WithEvents) const;
+  /// \p Racing is what the Racers run, if they are to take a turn.
   bool prepareTwin(bool WithEvents,
                    std::optional<Variant *> Racing = std::nullopt);
   bool set(size_t Index, Variant *Code);
+  bool finishTurn(Replay At);
   bool launchTwin(Replay At, std::optional<Stopwatch> Watch);
 
   Context &Where;
@@ -91,6 +91,8 @@ private:
   unsigned Surveys = 0;
   std::vector<size_t> Racers; ///< The nodes of the shape that has the twin.
   size_t NextRacer = 0;
+  /// The turn whose code the twin has run once, and which is yet to be timed.
+  std::optional<Specializer::Plan> Settled;
 };
 
 } // namespace jitspec

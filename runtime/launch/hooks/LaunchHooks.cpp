@@ -28,18 +28,15 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
   return Result;
 }
 
-/// Runs a variant if there is one for this launch. \p Tuning may be null,
-/// and so may \p Unseen, which is as for Specializer::decision.
+/// Runs a variant if there is one for this launch. \p Tuning may be null.
 template <class Fn>
 static cudaError_t dispatch(KernelInstance *Kernel, Specializer *Tuning,
                             ThreadState::View &V, const Launch &L,
-                            CurrentStream &Stream, uint32_t *Unseen,
-                            Fn LaunchGeneric) {
+                            CurrentStream &Stream, Fn LaunchGeneric) {
   StreamRecord &Record = V.stream(L.Stream);
   V.context().brake(Record, Stream);
   // A variant is never captured: the node could be edited behind its guard.
-  std::optional<Variant *> Decided =
-      Tuning ? Tuning->decision(L, Unseen) : nullptr;
+  std::optional<Variant *> Decided = Tuning ? Tuning->decision(L) : nullptr;
   if (!Decided || *Decided)
     Kernel->original().Loaded.notice();
   if (!Decided && !Stream.isCapturing())
@@ -51,22 +48,37 @@ static cudaError_t dispatch(KernelInstance *Kernel, Specializer *Tuning,
   return LaunchGeneric();
 }
 
+/// Null once anything has been replaced.
+static Shortcuts *shortcuts() {
+  Roots &All = roots();
+  return All.Supplied.epoch() || All.Supplied.hasHadPointers()
+             ? nullptr
+             : ThreadState::shortcuts(All.State);
+}
+
+static void openShortcut(const Shortcuts::Key &Key, Context &Where,
+                         Specializer &Tuning, const Launch &L) {
+  Shortcuts *Direct = shortcuts();
+  if (!Direct || !Direct->hasRoom(Key) || !Where.AllGPUsAlike ||
+      Where.Beside.mayWaitForHost())
+    return;
+  if (uint32_t Launches = Tuning.passQuietly(L))
+    if (auto Kernel = Where.kernel(*Key.Runtime, Key.Handle);
+        Kernel && !Kernel->editions())
+      Direct->open(Key, std::move(Kernel), Launches);
+}
+
 /// \p Real makes the program's own call, with the kernel that it is given.
 template <class Fn>
 static cudaError_t launch(const Cudart &Runtime, const void *Handle,
                           const Launch &L, Fn Real) {
+  const Shortcuts::Key Key{&Runtime, Handle, L.Stream == CU_STREAM_LEGACY};
+  if (Shortcuts *Direct = shortcuts(); Direct && Direct->take(Key))
+    return Real(Handle);
   ThreadState::View *V = enterContext(Runtime);
   if (!V)
     return Real(Handle);
-  ThreadState::View::Use &Use = V->use(Runtime, Handle, &L);
-  KernelInstance *Kernel = Use.Kernel.get();
-  // A load that meets a short kernel only waits for it, unless something spins.
-  bool IsPlain =
-      Kernel && !Kernel->editions() && !V->context().Beside.mayWaitForHost();
-  if (IsPlain && Use.Unseen) {
-    --Use.Unseen;
-    return Real(Handle);
-  }
+  KernelInstance *Kernel = V->kernel(Runtime, Handle, &L);
   if (!Kernel)
     V->context().Beside.noteSpinner();
   CurrentStream Stream(L.Stream);
@@ -86,11 +98,11 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   if (Other && Stream.isCapturing())
     Other->pin();
   cudaError_t Result =
-      dispatch(Kernel, Tuning, *V, L, Stream,
-               IsPlain && Generic == Handle ? &Use.Unseen : nullptr,
-               [&] { return Real(Generic); });
+      dispatch(Kernel, Tuning, *V, L, Stream, [&] { return Real(Generic); });
   if (Other)
     Other->noteLaunch(V->stream(L.Stream));
+  else if (Tuning && Tuning->mayBeQuiet() && Generic == Handle)
+    openShortcut(Key, V->context(), *Tuning, L);
   return Result;
 }
 

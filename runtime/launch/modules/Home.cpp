@@ -3,7 +3,6 @@
 #include "Errors.h"
 #include "Module.h"
 #include "Services.h"
-#include "llvm/ADT/Sequence.h"
 
 using namespace llvm;
 
@@ -69,13 +68,6 @@ Image Home::asImage(const CompiledCode &Code) const {
 std::shared_ptr<Order> Home::order(Unit What, const std::string &Kernel) {
   return Order::place(Support, *Bitcode, {{What, Kernel, GPU}},
                       Order::Hurry::Awaited);
-}
-
-static bool allDevicesAre(Arch GPU) {
-  int Count = 0;
-  driver().DeviceGetCount(&Count);
-  return all_of(seq(Count),
-                [&](int Device) { return deviceArch(Device) == GPU; });
 }
 
 /// Returns the compiled home, or null if the home is embedded.

@@ -12,6 +12,7 @@ Context::Context(uint64_t ID, Services &Support, Registry &Modules,
   D.CtxGetDevice(&Device);
   D.CtxGetCurrent(&Handle);
   GPU = deviceArch(Device);
+  AllGPUsAlike = allDevicesAre(GPU);
   Multiprocessors =
       deviceAttribute(Device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   char Name[256] = {};

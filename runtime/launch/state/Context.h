@@ -52,6 +52,7 @@ public:
   std::string DeviceName;
   int Multiprocessors = 0;
   bool LoadsEagerly = false;
+  bool AllGPUsAlike = false;
   StreamTracker Streams;
   LoadGate Gate{Streams, findUnseenStreamCalls};
   Neighbours Beside;

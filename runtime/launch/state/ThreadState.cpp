@@ -46,6 +46,7 @@ ThreadState::View *ThreadState::enter(Process &State, Services &Support,
     return Known;
   ThreadState &T = get();
   if (uint64_t Now = State.Modules.generation(); T.Generation != Now) {
+    T.Direct.close();
     T.Views.clear();
     T.Generation = Now;
   }
@@ -54,6 +55,11 @@ ThreadState::View *ThreadState::enter(Process &State, Services &Support,
     return nullptr;
   erase_if(T.Views, [&](auto &V) { return &V->context() == Entered.get(); });
   return T.Views.emplace_back(std::make_unique<View>(std::move(Entered))).get();
+}
+
+Shortcuts *ThreadState::shortcuts(Process &State) {
+  return Mine && Mine->Generation == State.Modules.generation() ? &Mine->Direct
+                                                                : nullptr;
 }
 
 bool ThreadState::knowsIsIdle(CUstream Stream) {
@@ -66,14 +72,15 @@ bool ThreadState::knowsIsIdle(CUstream Stream) {
 }
 
 void ThreadState::flush() {
-  if (Mine)
-    for (const std::unique_ptr<View> &V : Mine->Views)
-      V->flush();
+  if (!Mine)
+    return;
+  Mine->Direct.close();
+  for (const std::unique_ptr<View> &V : Mine->Views)
+    V->flush();
 }
 
-ThreadState::View::Use &ThreadState::View::use(const Cudart &Runtime,
-                                               const void *Handle,
-                                               const Launch *L) {
+KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
+                                          const void *Handle, const Launch *L) {
   std::pair Key(Runtime.identity(), Handle);
   auto Found = Kernels.find(Key);
   if (Found == Kernels.end()) {
@@ -92,7 +99,7 @@ ThreadState::View::Use &ThreadState::View::use(const Cudart &Runtime,
   if (L && U.Kernel &&
       (++U.Launches == LaunchesPerFlush || !std::exchange(U.Reported, true)))
     U.Kernel->addLaunches(std::exchange(U.Launches, 0));
-  return U;
+  return U.Kernel.get();
 }
 
 StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
@@ -107,7 +114,7 @@ StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
   std::shared_ptr<StreamRecord> &Slot = Streams[Stream];
   if (!Slot || Slot->Stream != Stream) {
     Slot = Shared->Streams.add(Stream);
-    Shared->Beside.noteStream(Stream);
+    Neighbours::noteStream(Stream);
   }
   LastStream = Slot.get();
   return *Slot;

@@ -5,6 +5,7 @@
 #define JITSPEC_LAUNCH_THREADSTATE_H
 
 #include "Context.h"
+#include "Shortcuts.h"
 
 namespace jitspec {
 
@@ -21,18 +22,10 @@ public:
 
     Context &context() const { return *Shared; }
 
-    struct Use {
-      /// Prepared. Null if the handle is not a kernel of ours.
-      std::shared_ptr<KernelInstance> Kernel;
-      uint32_t Launches = 0;
-      uint32_t Unseen = 0; ///< How many more may go straight to cudart.
-      bool Reported = false;
-    };
-    /// \p L is the launch that it is wanted for, if any. Valid until the next.
-    Use &use(const Cudart &Runtime, const void *Handle, const Launch *L);
-    KernelInstance *kernel(const Cudart &Runtime, const void *Handle) {
-      return use(Runtime, Handle, nullptr).Kernel.get();
-    }
+    /// The prepared instance, or null if \p Handle is not a kernel of ours.
+    /// \p L is the launch that it is wanted for, if any.
+    KernelInstance *kernel(const Cudart &Runtime, const void *Handle,
+                           const Launch *L = nullptr);
     StreamRecord &stream(CUstream Stream) {
       return LastStream && LastStream->Stream.load(std::memory_order_relaxed) ==
                                Stream
@@ -47,6 +40,11 @@ public:
     void flush();
 
   private:
+    struct Use {
+      std::shared_ptr<KernelInstance> Kernel;
+      uint32_t Launches = 0;
+      bool Reported = false;
+    };
     StreamRecord &otherStream(CUstream Stream);
 
     std::shared_ptr<Context> Shared;
@@ -64,6 +62,9 @@ public:
   /// The view of the current context if this thread has one, and else null.
   static View *current(Process &State);
 
+  /// The calling thread's, or null if they are out of date.
+  static Shortcuts *shortcuts(Process &State);
+
   /// Whether a wait for \p Stream could show nothing new. Cheaper than
   /// current(), and wrong only if this thread has turned to another context.
   static bool knowsIsIdle(CUstream Stream);
@@ -76,6 +77,7 @@ private:
 
   uint64_t Generation = 0;
   std::vector<std::unique_ptr<View>> Views;
+  Shortcuts Direct;
 };
 
 } // namespace jitspec

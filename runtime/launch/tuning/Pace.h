@@ -1,5 +1,5 @@
 // Lets a number of launches run some code without asking the tuner, and counts
-// them. Only pass() and passQuietly() may be called without the lock of its
+// them. Only pass() and passAhead() may be called without the lock of its
 // owner.
 
 #ifndef JITSPEC_LAUNCH_PACE_H
@@ -30,17 +30,12 @@ public:
     return Code.load(std::memory_order_acquire);
   }
 
-  /// Counts some launches ahead that need not even be seen. Returns how many.
-  uint32_t passQuietly() {
-    constexpr int64_t Batch = 64;
+  /// Counts \p Launches that are yet to come, if more are left.
+  bool passAhead(int64_t Launches) {
     int64_t Before = Left.load(std::memory_order_relaxed);
-    return Quiet.load(std::memory_order_relaxed) && Before > Batch &&
-                   Left.compare_exchange_weak(Before, Before - Batch)
-               ? Batch
-               : 0;
+    return Before > Launches &&
+           Left.compare_exchange_weak(Before, Before - Launches);
   }
-  /// Until the next grant.
-  void setQuiet(bool Is) { Quiet = Is; }
 
   /// Returns how many launches have passed, and lets no more.
   uint64_t stop() {
@@ -51,7 +46,6 @@ public:
   void grant(Variant *Chosen, uint64_t Launches,
              std::optional<Lookout::Alarm> Alarm = std::nullopt) {
     Code = Chosen;
-    Quiet = false;
     Pause = Alarm ? Alarm->Pause : 0;
     if (Alarm) {
       NotBefore = Alarm->NotBefore;
@@ -64,7 +58,7 @@ private:
   std::atomic<int64_t> Left = 0;
   std::atomic<Variant *> Code = nullptr;
   std::atomic<double> Pause = 0, NotBefore = 0, Last = 0;
-  std::atomic<bool> Alarmed = false, Quiet = false;
+  std::atomic<bool> Alarmed = false;
   int64_t Granted = 0;
 };
 

@@ -288,13 +288,11 @@ Specializer::Plan Specializer::plan(const Launch &L) {
   RelaxedCapture Relaxed;
   Lock Held(Mutex);
   Plan P;
-  if (Route *R = meet(L, Held, P.Step)) {
+  if (Route *R = meet(L, Held, P.Step))
     P = planRoute(L, *R);
-    R->Steady.setQuiet(Policy.isQuiet(R->Shape));
-  } else {
+  else
     Routes.Unmatched.grant(nullptr, Policy.rest());
-    Routes.Unmatched.setQuiet(Policy.isQuiet(std::nullopt));
-  }
+  Quiet = Policy.isQuiet();
   begin(P);
   With.Polled.add(shared_from_this(), awaited());
   return P;

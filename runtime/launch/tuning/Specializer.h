@@ -44,15 +44,16 @@ public:
   void preload(const Launch *First);
 
   /// Counts a launch and gives its variant, or null for the generic kernel.
-  /// Nothing if plan() must be asked. Takes no lock. If \p Unseen is given, it
-  /// gets the result of Pace::passQuietly.
-  std::optional<Variant *> decision(const Launch &L, uint32_t *Unseen) {
-    if (Memory.isDue())
-      return std::nullopt;
-    Pace &Steady = Routes.paceOf(L);
-    if (Unseen)
-      *Unseen = Steady.passQuietly();
-    return Steady.pass();
+  /// Nothing if plan() must be asked. Takes no lock.
+  std::optional<Variant *> decision(const Launch &L) {
+    return Memory.isDue() ? std::nullopt : Routes.paceOf(L).pass();
+  }
+  /// Whether passQuietly() is worth calling.
+  bool mayBeQuiet() const { return Quiet.load(std::memory_order_relaxed); }
+  /// Counts launches like \p L ahead, which need not be seen. Returns how many.
+  uint32_t passQuietly(const Launch &L) {
+    constexpr uint32_t Batch = 64;
+    return Routes.paceOf(L).passAhead(Batch) ? Batch : 0;
   }
 
   /// The launch's stream must not be capturing. The plan is owed to complete().
@@ -137,6 +138,7 @@ private:
   std::optional<Verifier> Checks;
   const Variant *LastChosen = nullptr;
   bool Unloaded = false;
+  std::atomic<bool> Quiet = false;
 };
 
 } // namespace jitspec
