@@ -60,7 +60,7 @@ class Executable:
         seconds = time.perf_counter() - start
         return Run(seconds, done.returncode, done.stdout, done.stderr)
 
-    def tune(self, seconds: int = 600, **settings: str) -> Run:
+    def tune(self, seconds: int = 600, /, **settings: str) -> Run:
         command = [
             str(BUILD / "bin/jitspec"),
             "tune",
