@@ -35,6 +35,7 @@
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
 #include "SoleCalls.h"
+#include "StructCopies.h"
 #include "SurfaceReads.h"
 #include "Thunks.h"
 #include "WideConversions.h"
@@ -239,6 +240,7 @@ static void registerPasses(PassBuilder &Builder) {
       }));
   });
   inlineSoleCalls(Builder);
+  widenStructCopies(Builder);
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel,
                                              ThinOrFullLTOPhase) {

@@ -6,4 +6,5 @@ jitspec_library(jitspec-ir-support
     Isolate.cpp
     Parameters.cpp
     SoleCalls.cpp
+    StructCopies.cpp
   USES jitspec-format)

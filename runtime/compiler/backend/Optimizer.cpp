@@ -5,6 +5,7 @@
 #include "NamedPass.h"
 #include "RoundOnce.h"
 #include "SoleCalls.h"
+#include "StructCopies.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
@@ -68,6 +69,7 @@ void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks) {
   OptNone.registerCallbacks(Callbacks);
   PassBuilder Builder(&Target.machine(), Tuning, std::nullopt, &Callbacks);
   inlineSoleCalls(Builder);
+  widenStructCopies(Builder);
   addHooks(Builder, Hooks);
 
   LoopAnalysisManager Loops;

@@ -247,8 +247,8 @@ int main(int Count, char **Arguments) {
     Check(createStringError("usage: differential CAPTURED.bc SEED ROUNDS"));
   auto File = Check(errorOrToExpected(MemoryBuffer::getFile(Arguments[1])));
   Random.seed(std::stoul(Arguments[2]));
-  std::string Payload =
-      Check(buildBitcodeImage(File->getBuffer(), {.SM = 80}, {}));
+  std::string Payload = Check(buildBitcodeImage(
+      File->getBuffer(), {.SM = 80}, {.LlvmArgs = {"-jitspec-widen-copies"}}));
   BitcodeImage Image = Check(BitcodeImage::open(Payload));
   LLVMContext Context;
   CpuModule Generic(parse(File->getBuffer(), Context),

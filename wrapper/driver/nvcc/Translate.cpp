@@ -203,11 +203,8 @@ void Translator::addLanguage() {
     append_values(Options.DeviceArgs, "-mllvm", "-jitspec-keep-functions");
   if (!Line.AsNvcc)
     return;
-  append_values(Options.DeviceArgs, "-mllvm", "-jitspec-libdevice-as-nvcc");
-  // nvcc also unrolls a loop whose step is not 1. LLVM shies at counting its
-  // trips.
-  append_values(Options.DeviceArgs, "-mllvm",
-                "-scev-cheap-expansion-budget=12");
+  append_values(Options.DeviceArgs, "-mllvm", "-jitspec-libdevice-as-nvcc",
+                "-mllvm", "-jitspec-widen-copies");
   if (Line.has(Opt::ExtendedLambda, Opt::ExptLambda))
     Options.CudaMacros.emplace_back("__JITSPEC_EXTENDED_LAMBDA__");
   if (Line.has(Opt::RelaxedConstexpr))

@@ -36,6 +36,14 @@ static __device__ float times(float A, float B) { return A * B; }
 static __device__ unsigned slot(int Hash, int Size) {
   return Hash % Size < 0 ? Hash % Size + Size : Hash % Size;
 }
+struct Row {
+  unsigned Words[Slots];
+};
+static __device__ void swapThrough(void *A, void *B, const void *From, unsigned Id) {
+  Row Kept = ((Row *)A)[Id];
+  ((Row *)A)[Id] = ((const Row *)From)[Id];
+  ((Row *)B)[Id] = Kept;
+}
 template <class F> __device__ unsigned apply(F Body, unsigned V) {
   return Body(V);
 }
@@ -121,6 +129,8 @@ class Kernel:
             return (
                 f"{self.rng.choice('FG')} = {self.real()}; W += bits({self.real(1)});"
             )
+        if kind == 0 and self.rng.randrange(4) == 0:
+            return f"swapThrough(Out, {self.rng.choice(['Out', 'P.Extra'])}, In, Id);"
         if kind == 0:
             return f"{self.rng.choice('VW')} += {self.value()};"
         if kind < 3:
