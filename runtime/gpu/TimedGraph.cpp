@@ -80,9 +80,6 @@ std::unique_ptr<TimedGraph> TimedGraph::make(CUgraph Graph,
   bool Good = ok(D.GraphClone(&Twin->Graph, Graph));
   for (auto [Index, Kernel] : enumerate(Kernels)) {
     Node &N = Twin->Nodes.emplace_back();
-    CUDA_KERNEL_NODE_PARAMS Params{};
-    Good = Good && ok(D.GraphKernelNodeGetParams(Kernel, &Params));
-    N.Function = Params.func;
     Good = Good && ok(D.GraphNodeFindInClone(&N.Kernel, Kernel, Twin->Graph)) &&
            (!Spare || Twin->surround(N)) &&
            (!Early[Index] || Twin->startEarly(N.Kernel));

@@ -28,6 +28,7 @@ public:
 
   /// Sets what the next launch runs for Kernels[Index].
   bool set(size_t Index, CUfunction Function, Extent Grid, Extent Block);
+  /// Null if it has never been set, and so runs what the graph does.
   CUfunction function(size_t Index) const { return Nodes[Index].Function; }
   /// Sets what times it, in a twin with events.
   bool time(size_t Index, std::optional<Stopwatch> Watch);

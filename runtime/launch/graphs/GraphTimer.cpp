@@ -89,9 +89,9 @@ bool GraphTimer::prepareTwin(bool WithEvents, std::optional<Variant *> Racing) {
 
 bool GraphTimer::set(size_t Index, Variant *Code) {
   GraphNode &N = Nodes[Index];
-  CUfunction Wanted =
-      Code ? Code->function() : N.Kernel->original().Loaded.Function;
-  if (Twin->function(Index) == Wanted)
+  CUfunction Generic = N.Kernel->original().Loaded.Function;
+  CUfunction Wanted = Code ? Code->function() : Generic;
+  if (CUfunction Set = Twin->function(Index); Wanted == (Set ? Set : Generic))
     return true;
   if (!Code)
     return Twin->set(Index, Wanted, N.Call.Grid, N.Call.Block);

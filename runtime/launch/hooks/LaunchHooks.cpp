@@ -57,15 +57,14 @@ static Shortcuts *shortcuts() {
 }
 
 static void openShortcut(const Shortcuts::Key &Key, Context &Where,
-                         Specializer &Tuning, const Launch &L) {
+                         KernelInstance &Kernel, Specializer &Tuning,
+                         const Launch &L) {
   Shortcuts *Direct = shortcuts();
   if (!Direct || !Direct->hasRoom(Key) || !Where.AllGPUsAlike ||
-      Where.Beside.mayWaitForHost())
+      Where.Beside.mayWaitForHost() || Kernel.editions())
     return;
   if (uint32_t Launches = Tuning.passQuietly(L))
-    if (auto Kernel = Where.kernel(*Key.Runtime, Key.Handle);
-        Kernel && !Kernel->editions())
-      Direct->open(Key, std::move(Kernel), Launches);
+    Direct->open(Key, Kernel.shared_from_this(), Launches);
 }
 
 /// \p Real makes the program's own call, with the kernel that it is given.
@@ -102,7 +101,7 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   if (Other)
     Other->noteLaunch(V->stream(L.Stream));
   else if (Tuning && Tuning->mayBeQuiet() && Generic == Handle)
-    openShortcut(Key, V->context(), *Tuning, L);
+    openShortcut(Key, V->context(), *Kernel, *Tuning, L);
   return Result;
 }
 

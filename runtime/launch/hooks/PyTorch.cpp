@@ -105,7 +105,7 @@ bool foreignCodeMayEditPyTorchGraphs() {
   static std::atomic<bool> Found;
   static LoadWatch Loads;
   Loads.ifLoaded([] {
-    if (LoadedObject::find([](const LoadedObject &O) {
+    if (!Found && LoadedObject::find([](const LoadedObject &O) {
           return O.fileName() != Graphs &&
                  !(O.fileName() == Bindings && CatchesAccessor) &&
                  O.names(GraphClass);

@@ -9,7 +9,7 @@
 
 namespace jitspec {
 
-class KernelInstance {
+class KernelInstance : public std::enable_shared_from_this<KernelInstance> {
 public:
   KernelInstance(Context &Where,
                  llvm::SmallVector<Registry::Definition, 1> Definitions);
