@@ -2,6 +2,7 @@
 // quotients next to a rounding boundary and at the ends of the range.
 //
 // REQUIRES: gpu
+// RUN: %check exact-division --only native:knobs
 // RUN: JITSPEC_POLICY=always JITSPEC_RECIPE=reciprocals JITSPEC_LOG=info \
 // RUN:   timeout 60 %programs/native/exact-division >%t.log 2>&1 || { cat %t.log; exit 1; }
 // RUN: grep 'chose variant of divide.*reciprocals' %t.log
@@ -59,7 +60,7 @@ int main() {
   });
   double *in = toDevice(input), *by = toDevice(divisors),
          *out = deviceZeros<double>(input.size());
-  divide<<<Divisors / 128, 128>>>(out, in, by);
+  heat([&] { divide<<<Divisors / 128, 128>>>(out, in, by); });
   auto got = toHost(out, input.size());
   for (size_t i = 0; i < got.size(); ++i) {
     double want = input[i] / divisors[i % Divisors];

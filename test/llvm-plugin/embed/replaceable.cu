@@ -7,6 +7,11 @@
 // RUN: %{compile} -DMARK= -o %t.plain.ptx
 // RUN: %{compile} -o %t.marked.ptx
 // RUN: diff %t.plain.ptx %t.marked.ptx
+//
+// But for the functions that nothing calls, that is the stock code.
+// RUN: %device-clang -DMARK= %s -o %t.stock.ptx
+// RUN: %{compile} -mllvm -jitspec-keep-functions -o %t.kept.ptx
+// RUN: diff %t.stock.ptx %t.kept.ptx
 
 #ifndef MARK
 #define MARK __attribute__((annotate("jitspec.replaceable")))
