@@ -38,6 +38,7 @@
 #include "StructCopies.h"
 #include "SurfaceReads.h"
 #include "Thunks.h"
+#include "Unrolling.h"
 #include "WideConversions.h"
 #include "WrapIntegers.h"
 #include "Zigzag.h"
@@ -241,6 +242,7 @@ static void registerPasses(PassBuilder &Builder) {
   });
   inlineSoleCalls(Builder);
   widenStructCopies(Builder);
+  unrollMoreLoops(Builder);
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel,
                                              ThinOrFullLTOPhase) {

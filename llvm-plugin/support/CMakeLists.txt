@@ -7,4 +7,5 @@ jitspec_library(jitspec-ir-support
     Parameters.cpp
     SoleCalls.cpp
     StructCopies.cpp
+    Unrolling.cpp
   USES jitspec-format)

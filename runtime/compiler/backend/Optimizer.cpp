@@ -6,6 +6,7 @@
 #include "RoundOnce.h"
 #include "SoleCalls.h"
 #include "StructCopies.h"
+#include "Unrolling.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Target/TargetMachine.h"
@@ -71,6 +72,7 @@ void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks) {
   inlineSoleCalls(Builder);
   widenStructCopies(Builder);
   addHooks(Builder, Hooks);
+  unrollMoreLoops(Builder);
 
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;

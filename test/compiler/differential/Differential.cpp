@@ -248,7 +248,8 @@ int main(int Count, char **Arguments) {
   auto File = Check(errorOrToExpected(MemoryBuffer::getFile(Arguments[1])));
   Random.seed(std::stoul(Arguments[2]));
   std::string Payload = Check(buildBitcodeImage(
-      File->getBuffer(), {.SM = 80}, {.LlvmArgs = {"-jitspec-widen-copies"}}));
+      File->getBuffer(), {.SM = 80},
+      {.LlvmArgs = {"-jitspec-widen-copies", "-jitspec-unroll-more"}}));
   BitcodeImage Image = Check(BitcodeImage::open(Payload));
   LLVMContext Context;
   CpuModule Generic(parse(File->getBuffer(), Context),

@@ -204,7 +204,8 @@ void Translator::addLanguage() {
   if (!Line.AsNvcc)
     return;
   append_values(Options.DeviceArgs, "-mllvm", "-jitspec-libdevice-as-nvcc",
-                "-mllvm", "-jitspec-widen-copies");
+                "-mllvm", "-jitspec-widen-copies", "-mllvm",
+                "-jitspec-unroll-more");
   if (Line.has(Opt::ExtendedLambda, Opt::ExptLambda))
     Options.CudaMacros.emplace_back("__JITSPEC_EXTENDED_LAMBDA__");
   if (Line.has(Opt::RelaxedConstexpr))

@@ -1,0 +1,73 @@
+// A loop over a local array is unrolled in full, so that the array needs no stack.
+// A short loop of loads is repeated, in the form that ptxas repeats further.
+
+// RUN: %device-clang -fplugin=%plugin -fpass-plugin=%plugin \
+// RUN:   -mllvm -jitspec-unroll-more %s -o - | FileCheck %s --implicit-check-not=.local
+// RUN: %device-clang -fplugin=%plugin -fpass-plugin=%plugin %s -o - \
+// RUN:   | FileCheck %s --check-prefix=STOCK
+
+// STOCK-LABEL: .entry array(
+// STOCK: st.local
+// CHECK-LABEL: .entry array(
+// CHECK-COUNT-8: st.global.b32
+KERNEL array(float *Out, const float *In) {
+  float Own[8];
+  for (int I = 0; I < 8; ++I) {
+    float X = In[I];
+#pragma unroll
+    for (int Round = 0; Round < 30; ++Round)
+      X = 1 / (X + Round);
+    Own[I] = X;
+  }
+  for (int I = 0; I < 8; ++I)
+    Out[I] = Own[7 - I];
+}
+
+// CHECK-LABEL: .entry strided(
+// CHECK: [[LOOP:\$L__BB[0-9_]+]]: {{.*}}Inner Loop Header
+// CHECK-NOT: nounroll
+// CHECK-COUNT-4: ld.global.b32
+// CHECK: setp.ne.b32 [[MORE:%p[0-9]+]]
+// CHECK-NEXT: @[[MORE]] bra [[LOOP]]
+KERNEL strided(int *Sums, int First, int Blocks) {
+  int Sum = 0;
+  for (int I = First; I < Blocks; I += 1024) {
+    int Own = Sums[I];
+    Sums[I] = Sum;
+    Sum += Own;
+  }
+  *Sums = Sum;
+}
+
+// CHECK-LABEL: .entry counted(
+// CHECK-COUNT-32: ld.global.b32
+// CHECK-NOT: ld.global
+KERNEL counted(int *Out, const int *In) {
+  int Sum = 0;
+  for (int I = 0; I < 4096; ++I)
+    Sum += In[I];
+  *Out = Sum;
+}
+
+// Counting its trips would take a division.
+// CHECK-LABEL: .entry unknownStep(
+// CHECK: ld.global.b32
+// CHECK-NOT: ld.global
+KERNEL unknownStep(int *Out, const int *In, int Count, int Step) {
+  int Sum = 0;
+  for (int I = 0; I < Count; I += Step)
+    Sum += In[I];
+  *Out = Sum;
+}
+
+// CHECK-LABEL: .entry forbidden(
+// CHECK: nounroll
+// CHECK: ld.global.b32
+// CHECK-NOT: ld.global
+KERNEL forbidden(int *Out, const int *In, int Count) {
+  int Sum = 0;
+#pragma unroll 1
+  for (int I = 0; I < Count; ++I)
+    Sum += In[I];
+  *Out = Sum;
+}
