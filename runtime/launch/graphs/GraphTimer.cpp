@@ -107,6 +107,7 @@ bool GraphTimer::launchTwin(Replay At, std::optional<Stopwatch> Watch) {
   TwinRanLast = (!Watch || Watch->start(Stream)) && Twin->launch(Stream);
   if (TwinRanLast) {
     Failed |= Watch && !Watch->stop(Stream);
+    Ledger::Meter Fencing(Where.Support.Books, Cost::Events);
     Spare->stop(Stream);
   }
   Failed |= !TwinRanLast;
@@ -203,8 +204,10 @@ void GraphTimer::endRace() {
 }
 
 bool GraphTimer::overlap(Replay At) {
+  // A twin that stays the same is ordered behind its own last launch.
   if (Standing == Unknown) {
     RelaxedCapture Relaxed;
+    awaitTwin(At.Stream.Handle);
     bool Ready =
         any_of(Nodes, [](GraphNode &N) { return overlaps(N.Now.Code); }) &&
         prepareTwin(/*WithEvents=*/false);

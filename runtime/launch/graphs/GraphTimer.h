@@ -35,7 +35,8 @@ public:
     StreamRecord &Record;
     CurrentStream &Stream;
   };
-  /// Launches of one graph never overlap, whatever their streams.
+  /// Launches of one graph never overlap, whatever their streams. So this must
+  /// precede any but that of overlap().
   void awaitTwin(CUstream Stream);
 
   bool timeWhole(CUgraphExec Exec, Replay At);

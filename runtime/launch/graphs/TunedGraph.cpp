@@ -159,7 +159,6 @@ bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
 }
 
 bool TunedGraph::launch(StreamRecord &Record, CurrentStream &Stream) {
-  Timer.awaitTwin(Stream.Handle);
   bool SameStream = std::exchange(LastStream, &Record) == &Record;
   bool Ran = false;
   auto GoesOn = [&] {
@@ -172,10 +171,13 @@ bool TunedGraph::launch(StreamRecord &Record, CurrentStream &Stream) {
   if (!Stopped && Replays >= std::max(NextVisit, UntimedReplays)) {
     Ledger::Meter Watching(Where->Support.Books, Cost::Watching);
     RelaxedCapture Relaxed;
+    Timer.awaitTwin(Stream.Handle);
     Ran = GoesOn() && tune(Record, Stream);
   }
   if (!Ran && !Stopped && Replays >= UntimedReplays && Timer.mayOverlap())
     Ran = GoesOn() && Timer.overlap({Record, Stream});
+  if (!Ran)
+    Timer.awaitTwin(Stream.Handle);
   ++Replays;
   return Ran;
 }
