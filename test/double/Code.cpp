@@ -124,4 +124,9 @@ std::string plainName(const std::string &Mangled) {
   return Name.substr(0, Name.find('('));
 }
 
+int ownRegisters() {
+  const char *Value = std::getenv("DOUBLE_OWN_REGISTERS");
+  return Value ? std::stoi(Value) : 32;
+}
+
 } // namespace fake

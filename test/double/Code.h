@@ -25,6 +25,9 @@ std::optional<Code> readCode(const void *Image, unsigned SM);
 
 std::string plainName(const std::string &Mangled);
 
+/// Of each of the program's kernels.
+int ownRegisters();
+
 } // namespace fake
 
 #endif

@@ -211,7 +211,7 @@ CUresult cuFuncGetAttribute(int *Value, CUfunction_attribute Attribute,
   All.insert(
       {{CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
        {CU_FUNC_ATTRIBUTE_NUM_REGS,
-        forVariants(Kernel, "DOUBLE_REGISTERS", 32)},
+        forVariants(Kernel, "DOUBLE_REGISTERS", ownRegisters())},
        {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
         forVariants(Kernel, "DOUBLE_FRAME", 0)},
        {CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, DefaultSharedLimit},

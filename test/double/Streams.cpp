@@ -95,6 +95,8 @@ CUresult Stream::launch(const Launch &Work, bool Early) {
   Owner->load(*Work.Kernel);
   if (!isValid(Work))
     return CUDA_ERROR_INVALID_VALUE;
+  if (Work.Block[0] * ownRegisters() > 64 << 10)
+    return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
   if (CUresult Error = checkImplicitCapture())
     return Error;
   std::string Line = describe(Work) + (Early ? " early" : "");

@@ -98,6 +98,8 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
     Other->pin();
   cudaError_t Result =
       dispatch(Kernel, Tuning, *V, L, Stream, [&] { return Real(Generic); });
+  if (Result == cudaErrorLaunchOutOfResources && Kernel && !Other)
+    Kernel->explainShortage(L);
   if (Other)
     Other->noteLaunch(V->stream(L.Stream));
   else if (Tuning && Tuning->mayBeQuiet() && Generic == Handle)

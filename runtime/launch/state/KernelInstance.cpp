@@ -2,8 +2,10 @@
 #include "Context.h"
 #include "CudaVersion.h"
 #include "Home.h"
+#include "Occupancy.h"
 #include "Services.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -98,6 +100,17 @@ const void *KernelInstance::refuse(Error Why) {
   Where.Support.Messages.warn("cannot launch " + demangle(Info->Name) + ": " +
                               toString(std::move(Why)));
   return Origin->deadEnd();
+}
+
+void KernelInstance::explainShortage(const Launch &L) const {
+  int Registers = Original.Loaded.Registers;
+  if (Info && Registers && L.threads() &&
+      !residentBlocks(Registers, L.threads()))
+    Where.Support.Messages.warn(
+        formatv("cannot launch {0} with {1} threads a block, as each takes {2} "
+                "registers; give it __launch_bounds__({1})",
+                demangle(Info->Name), L.threads(), Registers)
+            .str());
 }
 
 void KernelInstance::decline(Decline Why) {

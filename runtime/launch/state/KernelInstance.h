@@ -26,6 +26,8 @@ public:
   }
   /// Says why the kernel cannot run, and gives what makes cudart fail too.
   const void *refuse(llvm::Error Why);
+  /// \p L has failed for want of resources. Another compiler's code may fit.
+  void explainShortage(const Launch &L) const;
   const void *stub() const { return Stub; }
   bool takesArguments() const { return Info && !Info->ParamSizes.empty(); }
   bool runs(CUfunction F) const {
