@@ -133,9 +133,8 @@ std::vector<std::string> Cache::readAllProfiles() const {
   std::set<std::string> Keys;
   for (const CacheFolder &Folder : Folders)
     if (isUsable(Folder))
-      for (RecordName &Name : Folder.names())
-        if (Name.Kind == RecordKind::Profile)
-          Keys.insert(std::move(Name.Key));
+      for (RecordName &Name : Folder.names(RecordKind::Profile))
+        Keys.insert(std::move(Name.Key));
   std::vector<std::string> Texts;
   for (const std::string &Key : Keys)
     if (std::optional<std::string> Text = readProfile(Key))

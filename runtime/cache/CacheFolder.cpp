@@ -140,13 +140,13 @@ static void forEachChild(const std::string &Folder, file_type Wanted,
       Visit(sys::path::filename(It->path()));
 }
 
-std::vector<RecordName> CacheFolder::names(StringRef Prefix) const {
+std::vector<RecordName> CacheFolder::names(RecordKind Kind,
+                                           StringRef Prefix) const {
   std::vector<RecordName> Names;
   forEachChild(Root, file_type::directory_file, !Writable, [&](StringRef Sub) {
-    RecordKind Kind =
-        Sub == "profiles" ? RecordKind::Profile : RecordKind::Entry;
-    if (Kind == RecordKind::Entry &&
-        (Sub.size() != 2 || !Sub.starts_with(Prefix.take_front(2))))
+    if (Kind == RecordKind::Profile
+            ? Sub != "profiles"
+            : Sub.size() != 2 || !Sub.starts_with(Prefix.take_front(2)))
       return;
     forEachChild((Root + "/" + Sub).str(), file_type::regular_file, !Writable,
                  [&](StringRef Key) {
@@ -156,6 +156,12 @@ std::vector<RecordName> CacheFolder::names(StringRef Prefix) const {
                      Names.push_back({Kind, Key.str()});
                  });
   });
+  return Names;
+}
+
+std::vector<RecordName> CacheFolder::names(StringRef Prefix) const {
+  std::vector<RecordName> Names = names(RecordKind::Entry, Prefix);
+  append_range(Names, names(RecordKind::Profile, Prefix));
   return Names;
 }
 

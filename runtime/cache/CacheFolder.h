@@ -57,6 +57,8 @@ public:
   /// starts with \p Prefix. In a writable folder no link is followed, so these
   /// are safe to remove.
   std::vector<RecordName> names(llvm::StringRef Prefix = "") const;
+  std::vector<RecordName> names(RecordKind Kind,
+                                llvm::StringRef Prefix = "") const;
   std::vector<RecordFile> files() const;
 
   /// Removes the drafts and locks that killed processes left behind.

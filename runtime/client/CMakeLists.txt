@@ -7,6 +7,7 @@ jitspec_library(jitspec-client
     Order.cpp
     ProfileReader.cpp
     ProfileStore.cpp
+    ReadAhead.cpp
     Services.cpp
     Trace.cpp
     Warming.cpp

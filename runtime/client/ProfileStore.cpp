@@ -5,17 +5,12 @@ using namespace llvm;
 
 namespace jitspec {
 
-/// A profile that cannot be read is begun again.
-static std::optional<Profile> parse(const std::optional<std::string> &Text) {
-  return Text ? expectedToOptional(readProfile(*Text)) : std::nullopt;
-}
-
 ProfileStore::ProfileStore(Services &Support, const KeyInputs &Generic,
                            const std::string &Device)
     : Support(Support),
       Saved{Generic.Request.Kernel, Generic.key(), Device, Generic.Request.GPU},
       Key(Saved.key()) {
-  if (std::optional<Profile> Stored = parse(Support.Store.readProfile(Key)))
+  if (std::optional<Profile> Stored = Support.Profiles.take(Key))
     Saved = std::move(*Stored);
 }
 
@@ -24,7 +19,7 @@ void ProfileStore::save(const Profile &Now) {
   Error E = Support.Store.updateProfile(
       Key, [&](const std::optional<std::string> &Text) {
         return writeProfile(
-            mergeProfiles(parse(Text).value_or(Saved), Saved, Now));
+            mergeProfiles(parseProfile(Text).value_or(Saved), Saved, Now));
       });
   if (E)
     Support.Messages.info("cannot save a profile: " + toString(std::move(E)));
@@ -41,11 +36,11 @@ std::vector<Profile> ProfileStore::relatives() const {
   std::vector<Profile> Found;
   for (const CacheFolder &Folder : Support.Store.folders())
     for (const RecordName &Name :
-         Folder.names(StringRef(Key).take_front(Profile::KeyPrefixSize)))
-      if (Name.Kind == RecordKind::Profile && Name.Key != Key &&
-          Found.size() < Most)
+         Folder.names(RecordKind::Profile,
+                      StringRef(Key).take_front(Profile::KeyPrefixSize)))
+      if (Name.Key != Key && Found.size() < Most)
         if (std::optional<Profile> P =
-                parse(Support.Store.readProfile(Name.Key)))
+                parseProfile(Support.Store.readProfile(Name.Key)))
           Found.push_back(std::move(*P));
   return Found;
 }

@@ -8,6 +8,7 @@
 #include "Clerk.h"
 #include "Ledger.h"
 #include "Log.h"
+#include "ReadAhead.h"
 #include "Trace.h"
 #include "WorkerProcess.h"
 #include <atomic>
@@ -23,6 +24,7 @@ struct Services {
   Surroundings Start = Surroundings::current();
   Trace Timeline;
   Cache Store;
+  ReadAhead Profiles{Store};
   Ledger Books;
   /// On the ledger's clock, or 0 if JITSPEC_SEARCH_TIME is.
   const double SearchUntil =

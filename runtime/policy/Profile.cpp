@@ -84,8 +84,12 @@ void Shape::reopen() {
       Trials[I].Dropped = {DropReason::Slower};
 }
 
+std::string Profile::keyPrefix(StringRef Kernel) {
+  return contentHash(Kernel).substr(0, KeyPrefixSize);
+}
+
 std::string Profile::key() const {
-  return contentHash(Kernel).substr(0, KeyPrefixSize) +
+  return keyPrefix(Kernel) +
          contentHash(GenericKey + Device).substr(KeyPrefixSize);
 }
 

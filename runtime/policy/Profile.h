@@ -71,6 +71,7 @@ struct Profile {
   /// Its name in the cache. The keys of one kernel's profiles begin alike.
   std::string key() const;
   static constexpr size_t KeyPrefixSize = 12;
+  static std::string keyPrefix(llvm::StringRef Kernel);
   /// Of the kernels' time in the last run, if that is known.
   std::optional<double> share() const;
   /// Whether the last run left the race open, and it is worth another run.

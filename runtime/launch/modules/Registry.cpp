@@ -32,6 +32,16 @@ void Registry::addSymbol(void **Handle, Module::Symbol Symbol) {
   }
 }
 
+std::vector<std::string> Registry::kernelNames() {
+  std::lock_guard Lock(Mutex);
+  std::vector<std::string> Names;
+  for (const std::shared_ptr<Module> &M : Modules)
+    for (const Module::Symbol &Symbol : M->Symbols)
+      if (Symbol.Kind == Module::SymbolKind::Kernel)
+        Names.emplace_back(Symbol.Name);
+  return Names;
+}
+
 void Registry::unindex(const Module &M) {
   for (const Module::Symbol &Symbol : M.Symbols)
     if (auto Found = Index.find(Symbol.Host); Found != Index.end()) {

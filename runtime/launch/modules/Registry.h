@@ -22,6 +22,7 @@ public:
   std::shared_ptr<Module> remove(void **Handle);
   std::shared_ptr<Module> module(void **Handle);
   std::vector<std::shared_ptr<Module>> modules();
+  std::vector<std::string> kernelNames();
 
   /// In the order of registration. A template can have several.
   llvm::SmallVector<Definition, 1> find(const Cudart &Runtime,

@@ -54,6 +54,8 @@ std::shared_ptr<Context> Process::enterContext(const Cudart &Runtime,
     this->Support = &Support;
     on_exit([](int, void *Self) { static_cast<Process *>(Self)->atExit(); },
             this);
+    if (is_contained({Policy::Adaptive, Policy::Frozen}, Support.Config.Mode))
+      Support.Profiles.start(Modules.kernelNames());
   }
   Lock.unlock();
   for (const std::shared_ptr<Context> &Old : contexts())
