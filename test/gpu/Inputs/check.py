@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ALL = [
@@ -138,7 +139,8 @@ class Checker:
             faults.append(f"stock prints {self.stock!r}")
         faults += check_log(self.options, log, build, settings["JITSPEC_POLICY"], warm)
         faults += demand(log)
-        self.failed |= report(title, start, output, log, faults)
+        if report(title, start, output, log, faults):
+            self.failed = True
         if "timed out" in faults:
             raise Hang
 
@@ -160,20 +162,23 @@ class Checker:
         if not has_run_a_variant(settings):
             self.failed |= report(title, time.time(), "", "", ["no variant ran"])
 
+    def check_recipe(self, build, recipe):
+        def demand(log):
+            chosen = re.findall(r"chose variant of .*: recipe ([^,]*),", log)
+            wanted = set(recipe.split("+"))
+            ran = any(wanted <= set(text.split("+")) for text in chosen)
+            return ["it did not run"] if self.options.every_knob and not ran else []
+
+        settings = self.settings(f"{build}-{recipe}", "always")
+        settings |= {"JITSPEC_RECIPE": recipe, "TEST_HEAT_MS": "0"}
+        self.check(f"{build}:knobs {recipe}", build, settings, False, demand)
+
     def check_knobs(self, build):
         knobs = [knob["words"] for knob in ask_jitspec("recipes", {})]
         words = [word for values in knobs for word in values[:2]]
-        for recipe in [*words, "+".join(values[0] for values in knobs)]:
-
-            def demand(log, recipe=recipe):
-                chosen = re.findall(r"chose variant of .*: recipe ([^,]*),", log)
-                wanted = set(recipe.split("+"))
-                ran = any(wanted <= set(text.split("+")) for text in chosen)
-                return ["it did not run"] if self.options.every_knob and not ran else []
-
-            settings = self.settings(f"{build}-knobs", "always")
-            settings |= {"JITSPEC_RECIPE": recipe, "TEST_HEAT_MS": "0"}
-            self.check(f"{build}:knobs {recipe}", build, settings, False, demand)
+        recipes = [*words, "+".join(values[0] for values in knobs)]
+        with ThreadPoolExecutor(1 if self.options.alone else 4) as pool:
+            list(pool.map(lambda recipe: self.check_recipe(build, recipe), recipes))
 
 
 def main():
