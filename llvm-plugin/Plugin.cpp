@@ -23,6 +23,7 @@
 #include "Managed.h"
 #include "MemoryFacts.h"
 #include "MergeBlocks.h"
+#include "MultiplyDivisions.h"
 #include "NamedPass.h"
 #include "NarrowIndices.h"
 #include "Parameters.h"

@@ -1,6 +1,7 @@
 #include "Parameters.h"
 #include "DeviceModule.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -100,6 +101,28 @@ bool forwardParameterCopies(Function &Kernel) {
         Changed = Again = true;
   }
   return Changed;
+}
+
+static bool dependsOnlyOnParameters(const Value *V, unsigned Depth = 4) {
+  if (isa<ConstantInt>(V) || sourceOf(*V))
+    return true;
+  if (const auto *Clamp = dyn_cast<MinMaxIntrinsic>(V))
+    return isa<ConstantInt>(Clamp->getRHS()) &&
+           dependsOnlyOnParameters(Clamp->getLHS(), Depth);
+  return Depth && isa<BinaryOperator, CastInst, FreezeInst>(V) &&
+         all_of(cast<Instruction>(V)->operand_values(), [&](const Value *Op) {
+           return dependsOnlyOnParameters(Op, Depth - 1);
+         });
+}
+
+SmallVector<Instruction *> divisionsByParameters(Function &Kernel) {
+  SmallVector<Instruction *> Divisions;
+  for (Instruction &I : instructions(Kernel))
+    if (I.isIntDivRem() && I.getType()->isIntegerTy() &&
+        !isa<Constant>(I.getOperand(1)) &&
+        dependsOnlyOnParameters(I.getOperand(1)))
+      Divisions.push_back(&I);
+  return Divisions;
 }
 
 CallInst *copyParameter(Argument &Param) {

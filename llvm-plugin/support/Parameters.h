@@ -30,6 +30,11 @@ std::optional<ParameterPlace> placeOf(const llvm::LoadInst &Load);
 /// The scalar parameter that \p V is, or the place from which it is loaded.
 std::optional<ParameterPlace> sourceOf(const llvm::Value &V);
 
+/// The integer divisions and remainders whose divisor is not constant, but is
+/// worked out from the parameters alone.
+llvm::SmallVector<llvm::Instruction *>
+divisionsByParameters(llvm::Function &Kernel);
+
 /// Makes the kernel use a local copy of \p Param, and returns the memcpy.
 llvm::CallInst *copyParameter(llvm::Argument &Param);
 

@@ -89,9 +89,13 @@ static bool isShortAndLoads(const Loop &L) {
            (!isa<CallBase>(I) ||
             (isa<IntrinsicInst>(I) && isSafeToSpeculativelyExecute(&I)));
   };
+  // A loop over a local array has too few trips.
+  auto Loads = [](const Instruction &I) {
+    return isa<LoadInst>(I) &&
+           !isa<AllocaInst>(getUnderlyingObject(I.getOperand(0)));
+  };
   return L.getNumBlocks() == 1 && all_of(Body, IsPlain) &&
-         any_of(Body, IsaPred<LoadInst>) &&
-         count_if(Body, Computes) <= MostInstructions;
+         any_of(Body, Loads) && count_if(Body, Computes) <= MostInstructions;
 }
 
 /// Nothing if counting the trips would take a division.

@@ -10,6 +10,7 @@ jitspec_library(jitspec-transforms
     MemoryFacts.cpp
     MemoryGuard.cpp
     MergeBlocks.cpp
+    MultiplyDivisions.cpp
     NarrowIndices.cpp
     Reciprocals.cpp
     Regroup.cpp

@@ -6,25 +6,11 @@
 #include "ShiftDivisions.h"
 #include "Parameters.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
 namespace jitspec {
-
-static bool dependsOnlyOnParameters(const Value *V, unsigned Depth = 4) {
-  if (isa<ConstantInt>(V) || sourceOf(*V))
-    return true;
-  if (const auto *Clamp = dyn_cast<MinMaxIntrinsic>(V))
-    return isa<ConstantInt>(Clamp->getRHS()) &&
-           dependsOnlyOnParameters(Clamp->getLHS(), Depth);
-  return Depth && isa<BinaryOperator, CastInst, FreezeInst>(V) &&
-         all_of(cast<Instruction>(V)->operand_values(), [&](const Value *Op) {
-           return dependsOnlyOnParameters(Op, Depth - 1);
-         });
-}
 
 static void addFastPath(Instruction &Division) {
   unsigned Opcode = Division.getOpcode();
@@ -64,12 +50,7 @@ static void addFastPath(Instruction &Division) {
 }
 
 bool shiftDivisions(Function &Kernel) {
-  SmallVector<Instruction *> Divisions;
-  for (Instruction &I : instructions(Kernel))
-    if (I.isIntDivRem() && I.getType()->isIntegerTy() &&
-        !isa<Constant>(I.getOperand(1)) &&
-        dependsOnlyOnParameters(I.getOperand(1)))
-      Divisions.push_back(&I);
+  SmallVector<Instruction *> Divisions = divisionsByParameters(Kernel);
   for (Instruction *Division : Divisions)
     addFastPath(*Division);
   return !Divisions.empty();

@@ -17,6 +17,7 @@
 #include "LoadAhead.h"
 #include "MemoryFacts.h"
 #include "MergeBlocks.h"
+#include "MultiplyDivisions.h"
 #include "NarrowIndices.h"
 #include "Optimizer.h"
 #include "Parameters.h"
@@ -194,6 +195,8 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
     useReciprocals(Entry);
   if (How.Narrow)
     narrowIndices(Entry);
+  if (How.Multiply)
+    multiplyDivisions(Entry);
   Memory.guard();
   if (How.Zigzag && Kernel.Mergeable && !Request.addsCode())
     zigzagBlocks(M);

@@ -70,7 +70,7 @@ static std::vector<Move> codeMoves(const KernelInfo &Kernel,
         [=, To = !(From.*Member)](Recipe &R) { R.*Member = To; });
   };
   for (auto Member : {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead,
-                      &Recipe::Shifts, &Recipe::Narrow})
+                      &Recipe::Shifts, &Recipe::Multiply, &Recipe::Narrow})
     Toggle(Member);
   if (!Kernel.HasLoops)
     return Moves;

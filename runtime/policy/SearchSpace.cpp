@@ -46,10 +46,11 @@ std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F,
     return Applies;
   };
 
-  Recipe Base = Recipes.front(), Shifted = Base;
-  Shifted.Shifts = 1;
+  Recipe Base = Recipes.front(), Shifted = Base, Multiplied = Base;
+  Shifted.Shifts = Multiplied.Multiply = 1;
   if (Offer(Shifted))
     Base = Shifted;
+  Offer(Multiplied);
   Recipe Regrouped = Base;
   if ((Regrouped.Warps = fittingWarps(F, Multiprocessors)))
     Offer(Regrouped);

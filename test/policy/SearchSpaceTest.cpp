@@ -35,9 +35,9 @@ TEST(SearchSpace, TheFiveLikeliestAreOffered) {
                     .Mergeable = true};
   Facts F{.Block = {256, 1, 1}, .Grid = {1 << 20, 1, 1}};
   EXPECT_THAT(offered(Kernel, F),
-              ElementsAre("early+roomy", "early+roomy+shifts", "early+tight",
-                          "early+roomy+shifts+unroll+partial",
-                          "early+roomy+shifts+merge2"));
+              ElementsAre("early+roomy", "early+roomy+shifts",
+                          "early+roomy+multiply", "early+tight",
+                          "early+roomy+shifts+unroll+partial"));
   Kernel.Fields.clear();
   F.Block = {};
   EXPECT_THAT(offered(Kernel, F),
