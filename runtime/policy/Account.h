@@ -16,12 +16,13 @@ enum class Cost : uint8_t {
   Profiles,
   Guards,
   Waiting, ///< For compiles, or for the GPU when the host had work of its own.
+  Hooks,   ///< From a call to its launch, while the GPU is idle.
 };
 
 inline llvm::ArrayRef<llvm::StringLiteral> enumNames(Cost) {
   static constexpr llvm::StringLiteral Names[] = {
-      "start-up", "watching", "events", "trials",
-      "loads",    "profiles", "guards", "waiting"};
+      "start-up", "watching", "events",  "trials", "loads",
+      "profiles", "guards",   "waiting", "hooks"};
   return Names;
 }
 
@@ -31,7 +32,7 @@ struct Account {
   double Elapsed = 0;
   double Work = 0; ///< What the generic kernels would have taken on the GPU.
   double Saved = 0;
-  std::array<double, size_t(Cost::Waiting) + 1> Spent{}; ///< By Cost.
+  std::array<double, size_t(Cost::Hooks) + 1> Spent{}; ///< By Cost.
   uint64_t Kernels = 0;
   /// The host had work of its own, so that holding it made the run longer.
   bool HoldingHurts = false;

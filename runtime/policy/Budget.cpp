@@ -14,7 +14,7 @@ static constexpr double CompileTimePerGpuTime = 500;
 static constexpr double SmallestShare = 0.0025;
 
 bool Budget::isWorthRacing(double Time, const Stake &Kernel) {
-  return !Kernel.Books.isLimited() ||
+  return Kernel.isAlwaysRaced() ||
          ((Time >= ShortestTime || Kernel.isQueued()) &&
           Kernel.share() >= SmallestShare);
 }

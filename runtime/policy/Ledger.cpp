@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace jitspec {
 
-/// The rest of the share is for what no meter sees, such as the hooks.
+/// The rest of the share is for the hooks, which no restraint makes cheaper.
 static constexpr double MeteredPart = 0.8;
 static constexpr double ReinvestedPart = 0.5;
 /// Users time their kernels apart from a long set-up, so that earns little.
@@ -114,7 +114,7 @@ double Ledger::balance() const {
   double SetUp = Opened.value_or(now()) - Began;
   double Earning = elapsed() + (Closed ? SetUp : std::min(SetUp, LongestSetUp));
   return Share.value_or(0) * MeteredPart * Earning + ReinvestedPart * saved() -
-         Books.spent() + forgiven();
+         Books.spent() + Books.on(Cost::Hooks) + forgiven();
 }
 
 bool Ledger::affords(double Time) const {

@@ -43,6 +43,8 @@ public:
   }
 
   bool isMajor() const { return share() >= MajorShare; }
+  /// Whether it is raced however short and minor it is.
+  bool isAlwaysRaced() const { return !Books.isLimited() && !InFineGraph; }
   /// By how much the ledger may be overdrawn for the kernel's first variants.
   double credit() const { return isMajor() ? Books.credit() : 0; }
 
@@ -62,8 +64,9 @@ public:
   bool isFamiliar() const { return Launched >= 8 * EnoughLaunches; }
 
   Ledger &Books;
-  bool MayOverlap = false;      ///< As far as the kernel and the GPU decide.
-  double Work = 0, Saved = 0;   ///< In this run.
+  bool MayOverlap = false;    ///< As far as the kernel and the GPU decide.
+  bool InFineGraph = false;   ///< Among nodes too short to be timed one by one.
+  double Work = 0, Saved = 0; ///< In this run.
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:

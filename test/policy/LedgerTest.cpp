@@ -1,3 +1,4 @@
+#include "Budget.h"
 #include "Stake.h"
 #include "gtest/gtest.h"
 
@@ -20,6 +21,25 @@ TEST_F(OnePercent, AllowsAShareOfTheTimeAndOfTheSavings) {
   EXPECT_TRUE(Books.affords(50'000));
   Books.spend(Cost::Loads, 60'000);
   EXPECT_FALSE(Books.affords(0));
+}
+
+TEST_F(OnePercent, TheHooksAreReportedButNotPaidFromTheBudget) {
+  Books.addKernel();
+  Now = 1e6;
+  Books.spend(Cost::Hooks, 20'000);
+  EXPECT_TRUE(Books.affords(5'000));
+  EXPECT_DOUBLE_EQ(Books.account().spent(), 20'000);
+}
+
+TEST(NoBudget, AMinorNodeOfAFineGraphIsNotRaced) {
+  Ledger Books(std::nullopt, 0);
+  Stake Node(Books, Profile());
+  Node.addWork(1000, 1);
+  Books.addWork(99'000, nullptr);
+  EXPECT_TRUE(Budget::isWorthRacing(1, Node));
+  Node.InFineGraph = true;
+  EXPECT_FALSE(Budget::isWorthRacing(1, Node));
+  EXPECT_TRUE(Budget::isWorthRacing(100, Node));
 }
 
 TEST_F(OnePercent, ALongSetUpEarnsOnlyWhatIsSpentAfterTheKernels) {

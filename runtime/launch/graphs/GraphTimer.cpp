@@ -1,5 +1,6 @@
 #include "GraphTimer.h"
 #include "Services.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -114,6 +115,15 @@ bool GraphTimer::launchTwin(Replay At, std::optional<Stopwatch> Watch) {
   return TwinRanLast;
 }
 
+/// So many that what one short kernel gains is lost in the graph's time.
+static bool hasManyKernels(ArrayRef<GraphNode> Nodes) {
+  constexpr size_t Many = 32;
+  SmallPtrSet<const KernelInstance *, Many> Kernels;
+  for (const GraphNode &N : Nodes)
+    Kernels.insert(N.Kernel.get());
+  return Kernels.size() > Many;
+}
+
 bool GraphTimer::survey(Replay At) {
   if (none_of(Nodes, [](GraphNode &N) { return N.Now.WantsSurvey; })) {
     if (Twin && Twin->hasEvents())
@@ -121,7 +131,8 @@ bool GraphTimer::survey(Replay At) {
     return false;
   }
   double Each = *WholeTime / static_cast<double>(AllNodes);
-  if (Each < EmptyNode && Where.Support.Books.isLimited()) {
+  if (Each < EmptyNode &&
+      (Where.Support.Books.isLimited() || hasManyKernels(Nodes))) {
     for (GraphNode &N : Nodes)
       if (N.Now.WantsSurvey)
         N.tuning().survey(Each);

@@ -2,6 +2,7 @@
 
 #include "Errors.h"
 #include "Roots.h"
+#include "Toll.h"
 #include "Translate.h"
 
 using namespace jitspec;
@@ -32,7 +33,8 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
 template <class Fn>
 static cudaError_t dispatch(KernelInstance *Kernel, Specializer *Tuning,
                             ThreadState::View &V, const Launch &L,
-                            CurrentStream &Stream, Fn LaunchGeneric) {
+                            CurrentStream &Stream, Toll Entered,
+                            Fn LaunchGeneric) {
   StreamRecord &Record = V.stream(L.Stream);
   V.context().brake(Record, Stream);
   // A variant is never captured: the node could be edited behind its guard.
@@ -42,6 +44,7 @@ static cudaError_t dispatch(KernelInstance *Kernel, Specializer *Tuning,
   if (!Decided && !Stream.isCapturing())
     return launchUndecided(*Tuning, V, L, Stream, LaunchGeneric);
   LoadGate::Work Busy(V.context().Gate, Record, Stream);
+  Entered.pay(V.context().Support.Books, Record);
   Variant *Code = Decided.value_or(nullptr);
   if (Code && !Stream.isCapturing() && Code->launch(L))
     return cudaSuccess;
@@ -74,6 +77,7 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   const Shortcuts::Key Key{&Runtime, Handle, L.Stream == CU_STREAM_LEGACY};
   if (Shortcuts *Direct = shortcuts(); Direct && Direct->take(Key))
     return Real(Handle);
+  const Toll Entered;
   ThreadState::View *V = enterContext(Runtime);
   if (!V)
     return Real(Handle);
@@ -96,8 +100,8 @@ static cudaError_t launch(const Cudart &Runtime, const void *Handle,
   }
   if (Other && Stream.isCapturing())
     Other->pin();
-  cudaError_t Result =
-      dispatch(Kernel, Tuning, *V, L, Stream, [&] { return Real(Generic); });
+  cudaError_t Result = dispatch(Kernel, Tuning, *V, L, Stream, Entered,
+                                [&] { return Real(Generic); });
   if (Result == cudaErrorLaunchOutOfResources && Kernel && !Other)
     Kernel->explainShortage(L);
   if (Other)

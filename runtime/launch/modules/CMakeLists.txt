@@ -2,6 +2,7 @@ jitspec_library(jitspec-modules
   SOURCES
     ForeignCode.cpp
     Home.cpp
+    KernelRecords.cpp
     LoadedObject.cpp
     Module.cpp
     Registry.cpp

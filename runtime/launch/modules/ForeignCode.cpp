@@ -53,20 +53,23 @@ static unsigned namedIn(StringRef Bytes, ArrayRef<Calls> Table) {
 static unsigned searchForNames(const LoadedObject &Object, bool Hooked) {
   // Reading more of a library would cost more than it could gain.
   constexpr size_t MostOfLibrary = 32 << 20;
+  SmallVector<StringRef, 4> Parts;
+  for (const ElfW(Phdr) &Segment : Object.Segments)
+    if (Segment.p_type == PT_LOAD && (Segment.p_flags & PF_R))
+      Parts.emplace_back(
+          reinterpret_cast<const char *>(Object.Base + Segment.p_vaddr),
+          Segment.p_filesz);
+  if (Hooked && any_of(reverse(Parts), [](StringRef Bytes) {
+        return hasBytes(Bytes, OnlyCudartLooksUp);
+      }))
+    return Captures;
   unsigned Found = 0;
-  bool OnlyCudart = false;
-  for (const ElfW(Phdr) &Segment : Object.Segments) {
-    if (Segment.p_type != PT_LOAD || !(Segment.p_flags & PF_R))
-      continue;
-    if (!Hooked && Segment.p_filesz > MostOfLibrary)
+  for (StringRef Bytes : Parts) {
+    if (!Hooked && Bytes.size() > MostOfLibrary)
       return Any;
-    StringRef Bytes(
-        reinterpret_cast<const char *>(Object.Base + Segment.p_vaddr),
-        Segment.p_filesz);
     Found |= namedIn(Bytes, OfDriver);
-    OnlyCudart |= Hooked && hasBytes(Bytes, OnlyCudartLooksUp);
   }
-  return OnlyCudart ? Captures : Found;
+  return Found;
 }
 
 /// For an object without wrappers, some of whose imports may lead to the hooks.

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace jitspec {
 
 Home::Home(Module &Owner, Arch GPU, Services &Support)
-    : Owner(Owner), GPU(GPU), Support(Support), Bitcode(openImages()) {
+    : Owner(Owner), GPU(GPU), Support(Support), Bitcode(openImages()),
+      Records(Owner, Support.Chores) {
   if (SassFits || !Bitcode)
     Where = Place::Embedded;
 }

@@ -6,6 +6,7 @@
 #define JITSPEC_LAUNCH_HOME_H
 
 #include "Driver.h"
+#include "KernelRecords.h"
 #include "Order.h"
 #include "StandIn.h"
 #include <map>
@@ -22,6 +23,10 @@ public:
   bool ptxFits() const { return PtxFits; }
   /// The bitcode for this GPU, or null.
   const BitcodeImage *bitcode() const { return Bitcode ? &*Bitcode : nullptr; }
+  /// What that says of a kernel.
+  std::optional<KernelInfo> kernel(llvm::StringRef Name) {
+    return Bitcode ? Records.find(*Bitcode, Name) : std::nullopt;
+  }
 
   /// What to give cudart for a kernel when no SASS fits, in the current
   /// context. Null stands for the embedded code. May wait for the compiler.
@@ -67,6 +72,7 @@ private:
   Services &Support;
   bool SassFits = false, PtxFits = false;
   std::optional<BitcodeImage> Bitcode;
+  KernelRecords Records;
 
   std::mutex SettleMutex;
   std::atomic<Place> Where = Place::Undecided;

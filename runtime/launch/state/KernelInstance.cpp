@@ -62,9 +62,7 @@ void KernelInstance::supersedeDeviceAttribute(cudaFuncAttribute Name,
 
 static std::optional<KernelInfo> findKernel(const Registry::Definition &D,
                                             const Context &Where) {
-  const BitcodeImage *Image = Where.home(*D.Owner).bitcode();
-  return Image ? expectedToOptional(Image->kernel(D.Symbol.Name))
-               : std::nullopt;
+  return Where.home(*D.Owner).kernel(D.Symbol.Name);
 }
 
 /// Takes the first definition that has bitcode for this GPU.

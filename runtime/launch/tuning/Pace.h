@@ -30,11 +30,15 @@ public:
     return Code.load(std::memory_order_acquire);
   }
 
-  /// Counts \p Launches that are yet to come, if more are left.
-  bool passAhead(int64_t Launches) {
+  /// Counts half of the launches that are left, within those bounds, before
+  /// they come. Returns how many, which may be none.
+  uint32_t passAhead(uint32_t Fewest, uint32_t Most) {
     int64_t Before = Left.load(std::memory_order_relaxed);
+    int64_t Launches = std::clamp<int64_t>(Before / 2, Fewest, Most);
     return Before > Launches &&
-           Left.compare_exchange_weak(Before, Before - Launches);
+                   Left.compare_exchange_weak(Before, Before - Launches)
+               ? Launches
+               : 0;
   }
 
   /// Returns how many launches have passed, and lets no more.

@@ -150,8 +150,9 @@ Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
       L.InGraph || L.Stream == CU_STREAM_PER_THREAD ? nullptr : L.Stream);
   collect();
   Policy.pass(Routes.Unmatched.stop());
-  // Racing a graph's many small kernels one by one would take the whole budget.
-  bool Counts = L.InGraph ? !books().isLimited() || Policy.Part.isMajor()
+  // Racing a graph's many small kernels one by one would take the whole budget,
+  // and the graph's noise would choose the winners.
+  bool Counts = L.InGraph ? Policy.Part.isAlwaysRaced() || Policy.Part.isMajor()
                           : Last == Policy.Part.Stream;
   Policy.Part.noteBacklog(Counts ? L.Backlog : 0);
   propose(/*Last=*/false);

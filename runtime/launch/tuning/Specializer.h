@@ -52,8 +52,8 @@ public:
   bool mayBeQuiet() const { return Quiet.load(std::memory_order_relaxed); }
   /// Counts launches like \p L ahead, which need not be seen. Returns how many.
   uint32_t passQuietly(const Launch &L) {
-    constexpr uint32_t Batch = 64;
-    return Routes.paceOf(L).passAhead(Batch) ? Batch : 0;
+    constexpr uint32_t Fewest = 64, Most = 1024;
+    return Routes.paceOf(L).passAhead(Fewest, Most);
   }
 
   /// The launch's stream must not be capturing. The plan is owed to complete().

@@ -39,6 +39,7 @@ Specializer::Plan Specializer::survey(std::optional<double> Known) {
   Lock Held(Mutex);
   Plan P{.Step = {{.Timed = true}}};
   if (Known) {
+    Policy.Part.InFineGraph = true;
     Policy.report(P.Step, Known);
     return {};
   }
