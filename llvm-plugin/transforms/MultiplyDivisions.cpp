@@ -10,7 +10,9 @@
 
 #include "MultiplyDivisions.h"
 #include "Parameters.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -93,34 +95,46 @@ static Magic magicOf(Value *Divisor, bool Signed, Function &Kernel,
   return {D, Multiplier, Shift};
 }
 
-/// \p IsSmall: both numbers are at most 2^31, so the sum has no carry.
-static Value *quotient(IRBuilder<> &Builder, Value *N, const Magic &By,
-                       bool IsSmall) {
-  Type *Word = N->getType(), *Long = Builder.getInt64Ty();
-  Value *Product = Builder.CreateZExt(N, Long);
-  Product = Builder.CreateMul(Product, Builder.CreateZExt(By.Multiplier, Long));
-  Type *OfSum = IsSmall ? Word : Long;
-  Value *Sum = Builder.CreateTrunc(Builder.CreateLShr(Product, 32), OfSum);
-  Sum = Builder.CreateAdd(Sum, Builder.CreateZExt(N, OfSum));
+static Value *unsignedQuotient(IRBuilder<> &Builder, Value *N,
+                               const Magic &By) {
+  Value *High =
+      Builder.CreateIntrinsic(Intrinsic::nvvm_mulhi_ui, {N, By.Multiplier});
+  // The sum may have 33 bits.
+  Value *Sum = Builder.CreateZExt(High, Builder.getInt64Ty());
+  Sum = Builder.CreateAdd(Sum, Builder.CreateZExt(N, Sum->getType()));
   return Builder.CreateTrunc(
-      Builder.CreateLShr(Sum, Builder.CreateZExt(By.Shift, OfSum)), Word);
+      Builder.CreateLShr(Sum, Builder.CreateZExt(By.Shift, Sum->getType())),
+      N->getType());
+}
+
+/// By section 5, whose multiplier is that of section 4 without its last bit.
+static Value *signedQuotient(IRBuilder<> &Builder, Value *N, const Magic &By) {
+  Value *One = Builder.getInt32(1), *IsOne = Builder.CreateIsNull(By.Shift);
+  Value *Half = Builder.CreateLShr(Builder.CreateSub(By.Multiplier, One), 1);
+  Half = Builder.CreateAdd(Half, Builder.getInt32(0x80000001));
+  Value *Multiplier = Builder.CreateSelect(IsOne, One, Half);
+  Value *Shift =
+      Builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, By.Shift, One);
+  Value *High =
+      Builder.CreateIntrinsic(Intrinsic::nvvm_mulhi_i, {N, Multiplier});
+  Value *Floor = Builder.CreateAShr(Builder.CreateAdd(High, N), Shift);
+  return Builder.CreateAdd(Floor, Builder.CreateLShr(N, 31));
 }
 
 static Value *multiply(Instruction &Division, const Magic &By) {
   IRBuilder<> Builder(&Division);
+  Value *N = Builder.CreateFreeze(Division.getOperand(0));
   bool Signed = isSigned(Division);
-  Value *Dividend = Builder.CreateFreeze(Division.getOperand(0));
-  Value *N = Signed ? magnitude(Builder, Dividend) : Dividend;
-  Value *Result = quotient(Builder, N, By, Signed), *Sign = Dividend;
+  Value *Quotient =
+      (Signed ? signedQuotient : unsignedQuotient)(Builder, N, By);
   if (is_contained({Instruction::SRem, Instruction::URem},
                    Division.getOpcode()))
-    Result = Builder.CreateSub(N, Builder.CreateMul(Result, By.Divisor));
-  else if (Signed)
-    Sign = Builder.CreateXor(Dividend, Division.getOperand(1));
+    return Builder.CreateSub(N, Builder.CreateMul(Quotient, By.Divisor));
   if (!Signed)
-    return Result;
-  Value *Negated = Builder.CreateNeg(Result);
-  return Builder.CreateSelect(Builder.CreateIsNeg(Sign), Negated, Result);
+    return Quotient;
+  Value *Negated = Builder.CreateNeg(Quotient);
+  return Builder.CreateSelect(Builder.CreateIsNeg(Division.getOperand(1)),
+                              Negated, Quotient);
 }
 
 bool multiplyDivisions(Function &Kernel) {
@@ -141,9 +155,13 @@ bool multiplyDivisions(Function &Kernel) {
   SmallVector<Value *> Results;
   for (Instruction *Division : Divisions) {
     Value *Divisor = Division->getOperand(1);
-    auto [Found, IsNew] = Known.try_emplace({Divisor, isSigned(*Division)});
+    if (auto *Frozen = dyn_cast<FreezeInst>(Divisor))
+      Divisor = Frozen->getOperand(0);
+    bool Signed = isSigned(*Division) &&
+                  !isKnownNonNegative(Divisor, Kernel.getDataLayout());
+    auto [Found, IsNew] = Known.try_emplace({Divisor, Signed});
     if (IsNew)
-      Found->second = magicOf(Divisor, isSigned(*Division), Kernel, *Table);
+      Found->second = magicOf(Divisor, Signed, Kernel, *Table);
     Results.push_back(multiply(*Division, Found->second));
   }
   // Only now, as one of them may be the divisor of another.

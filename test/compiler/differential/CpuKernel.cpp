@@ -83,6 +83,12 @@ CpuModule::CpuModule(std::unique_ptr<Module> M,
   Define("cpu.read.ptx.sreg.lanemask.lt",
          [](uint32_t, uint32_t) { return 0U; });
   Define("cpu.vote.all.sync", voteAll);
+  Define("cpu.mulhi.ui", [](uint32_t A, uint32_t B) {
+    return uint32_t(uint64_t(A) * B >> 32);
+  });
+  Define("cpu.mulhi.i", [](uint32_t A, uint32_t B) {
+    return uint32_t(int64_t(int32_t(A)) * int32_t(B) >> 32);
+  });
   Define("cpu.read.ptx.sreg.laneid",
          [](uint32_t, uint32_t) { return threadNumber() % 32; });
   sys::DynamicLibrary::AddSymbol("cpu.f2i.rz",
