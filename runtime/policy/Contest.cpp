@@ -28,6 +28,17 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
     decide();
 }
 
+bool Contest::isDormant() const {
+  // Where the GPU waits for the host, the hooks of a variant take about that.
+  constexpr double LeastFelt = 0.75, Short = 50;
+  if (!Timed || !Kernel.Books.isLimited() || Current || Benched)
+    return false;
+  if (Known.best())
+    return Saving < LeastFelt && Known.Typical < Short &&
+           Kernel.findsStreamIdle();
+  return !Known.Winner && !Budget::isWorthRacing(Known.Typical, Kernel);
+}
+
 const Drop *Contest::failure() const {
   if (Known.Winner != 0U)
     return nullptr;
@@ -117,8 +128,9 @@ std::vector<uint32_t> Contest::earned() const {
 bool Contest::admits(uint32_t Trial) {
   Ledger &Books = Kernel.Books;
   return Trial == Known.best() ||
-         Books.grants(&Stages[Trial], Kernel.share() * chance(Trial),
-                      price() + risk(), Trial == 1 ? credit() : 0);
+         (!isDormant() &&
+          Books.grants(&Stages[Trial], Kernel.share() * chance(Trial),
+                       price() + risk(), Trial == 1 ? credit() : 0));
 }
 
 bool Contest::noteCompiled(uint32_t Trial, double Microseconds) {
@@ -149,7 +161,9 @@ void Contest::refuse(uint32_t Trial) {
 }
 
 uint32_t Contest::favourite() const {
-  return Benched || Stages[Known.best()] != Stage::Loaded ? 0 : Known.best();
+  return Benched || Stages[Known.best()] != Stage::Loaded || isDormant()
+             ? 0
+             : Known.best();
 }
 
 void Contest::book(uint64_t Passed) {
@@ -157,7 +171,8 @@ void Contest::book(uint64_t Passed) {
   Launches += Passed;
   Known.GpuTime += Count * Known.Typical;
   Kernel.addWork(Count, Known.Typical);
-  Kernel.Books.spend(Cost::Guards, Count * GuardTime);
+  if (!isDormant()) // Else they mostly take a shortcut.
+    Kernel.Books.spend(Cost::Guards, Count * GuardTime);
   Watch.count(Passed);
   BenchLead += Count * Known.Typical * (Benched ? 1 : -1);
 }
@@ -174,7 +189,7 @@ void Contest::count(uint64_t Passed, uint32_t Trial) {
 
 std::vector<uint32_t> Contest::entrants() const {
   uint32_t Best = Known.best();
-  if (!Timed || Stages[Best] != Stage::Loaded)
+  if (!Timed || Stages[Best] != Stage::Loaded || isDormant())
     return {};
   std::vector<uint32_t> Trials{0};
   if (Best)
@@ -202,6 +217,11 @@ void Contest::giveUpHeat() {
 
 bool Contest::overlaps(uint32_t Trial) const {
   return Trial && Known.Trials[Trial].Recipe->Overlap;
+}
+
+bool Contest::isProbed() const {
+  return Timed && Known.best() && !overlaps(Known.best()) &&
+         Stages[Known.best()] == Stage::Loaded && !isDormant();
 }
 
 /// An event between two launches keeps them from overlapping. A sequence is
@@ -240,8 +260,7 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (!Current)
     beginHeat(Graph, /*Precise=*/Graph && needsSequences());
 
-  if (!Current && Timed && !Graph && Known.best() && !overlaps(Known.best()) &&
-      Stages[Known.best()] == Stage::Loaded &&
+  if (!Current && !Graph && isProbed() &&
       Watch.probes(Kernel.Books.now(), Kernel.share())) {
     Refusals = 0;
     count(1, favourite());
@@ -309,7 +328,14 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
     if (Drowned)
       Microseconds.reset();
   }
+  // A kernel's first launches are slow, so it may have seemed longer than it
+  // is.
   std::optional<double> Generic = Current->timeOf(0);
+  if (Generic && !Current->Graph && !Known.best() &&
+      !Budget::isWorthRacing(*Generic, Kernel)) {
+    Known.Typical = *Generic;
+    return giveUpHeat();
+  }
   if (Done.Trial && Microseconds && !Done.Replayed &&
       (Generic || !Current->Graph))
     Kernel.gain((Generic.value_or(Known.Typical) - *Microseconds) *
@@ -410,8 +436,7 @@ Contest::Rest Contest::rest() const {
   else if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
     R.Launches = std::min(Within(Books.rest(credit())),
                           Launches + Within(Budget::HotTime));
-  if (Timed && Known.best() && !overlaps(Known.best()) &&
-      Stages[Known.best()] == Stage::Loaded)
+  if (isProbed())
     R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};
   return R;
 }

@@ -46,6 +46,9 @@ public:
   bool isOpen() const {
     return (Timed && !Known.Winner) || Stages[Known.best()] != Stage::Loaded;
   }
+  /// Whether its launches have turned out too short, or too few, to be worth
+  /// the guard. They then run the generic kernel untimed.
+  bool isDormant() const;
   /// What is worth remembering.
   Shape record() const;
   /// Why the generic kernel won only for want of a variant in this run.
@@ -126,6 +129,7 @@ private:
   double credit() const { return Known.Heats ? 0 : Kernel.credit(); }
   std::vector<uint32_t> entrants() const;
   bool overlaps(uint32_t Trial) const;
+  bool isProbed() const;
   bool needsSequences() const;
   void giveUpOverlap();
   void beginHeat(const void *Graph, bool Precise);

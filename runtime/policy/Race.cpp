@@ -42,8 +42,9 @@ SampleBounds sampleBounds(const Shape &S) {
     return {2, 3, 3};
   if (S.Typical >= 1'000)
     return {2, 4, 8};
-  // Events on an idle stream also time the host, which drowns short kernels.
-  return {5, 6, S.Typical < 50 ? 150U : 30U};
+  // Only noisy races take that many: events on an idle stream also time the
+  // host, and launches may differ in size.
+  return {5, 6, S.Typical < 300 ? 150U : 30U};
 }
 
 /// By how much \p A is faster than \p B beyond the noise; negative if it is

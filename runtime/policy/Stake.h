@@ -61,6 +61,10 @@ public:
   bool isQueued() const { return Queued; }
   /// Whether it is too early to say that they do not.
   bool mayBeQueued() const { return MayOverlap && !Queued && !isFamiliar(); }
+  /// Whether it has shown that it seldom follows other work on its stream.
+  bool findsStreamIdle() const {
+    return Stream && isFamiliar() && Backlogged < 0.1;
+  }
   bool isFamiliar() const { return Launched >= 8 * EnoughLaunches; }
 
   Ledger &Books;

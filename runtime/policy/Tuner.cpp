@@ -72,8 +72,8 @@ bool Tuner::hasHopes() const {
 bool Tuner::isQuiet() const {
   constexpr double Short = 50;
   auto IsSettled = [](const Contest &C) {
-    return !C.launches() ||
-           (C.shape().Winner == 0U && C.shape().Typical < Short);
+    return !C.launches() || ((C.shape().Winner == 0U || C.isDormant()) &&
+                             C.shape().Typical < Short);
   };
   return races() && Part.Books.isLimited() && Part.isFamiliar() &&
          (!Watched.launches() ||

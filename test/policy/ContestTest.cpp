@@ -56,6 +56,55 @@ TEST_F(Budgeted, AKernelTooShortToTimeIsLeftAlone) {
   EXPECT_LT(Timings, 40U);
 }
 
+TEST_F(Budgeted, AKernelThatOnlyBeganSlowlyIsLeftAlone) {
+  double Each = 15;
+  Time = [&](uint32_t) { return Each; };
+  Compiled = 0;
+  start();
+  launchMany(500);
+  ASSERT_EQ(Policy->Contests.size(), 1U);
+  Each = 7;
+  Compiled = UINT32_MAX;
+  unsigned Before = Timings;
+  launchMany(100'000);
+  EXPECT_LE(Timings - Before, 4U);
+  EXPECT_TRUE(Policy->isQuiet());
+}
+
+TEST_F(Program, ASlightWinnerRunsOnlyWhileItsLaunchesAreQueued) {
+  start();
+  launchMany(500);
+  exit();
+  Shape &Won = Stored.Shapes.at(0);
+  ASSERT_EQ(Won.Winner, 2U);
+  Won.Trials[0].Times.assign(5, Won.Typical = 4.4);
+  Won.Trials[2].Times.assign(5, 3.9);
+  Won.Launches = 100'000;
+  Time = [](uint32_t Trial) { return Trial ? 3.9 : 4.4; };
+  Share = 0.01;
+  start();
+  Policy->Part.Stream = this;
+  launchMany(5'000);
+  EXPECT_EQ(launch(64), 0U);
+  EXPECT_TRUE(Policy->isQuiet());
+  Policy->Part.noteBacklog(100);
+  EXPECT_EQ(launch(64), 2U);
+}
+
+TEST_F(Budgeted, AWinnerIsMostlyFoundAmongLaunchesOfManySizes) {
+  Noise = 1.2;
+  Time = [](uint32_t Trial) { return Trial == 1 ? 39 : Trial == 2 ? 41 : 50; };
+  int Found = 0;
+  for (int Seed = 0; Seed < 20; ++Seed) {
+    Random.seed(Seed);
+    Stored.Shapes.clear();
+    start();
+    launchMany(10'000);
+    Found += Policy->Contests.at(0).favourite() != 0;
+  }
+  EXPECT_GE(Found, 15);
+}
+
 TEST_F(Budgeted, AKernelThatBeginsWithShortLaunchesIsTunedLater) {
   auto Long = std::exchange(Time, [](uint32_t) { return 6; });
   start();

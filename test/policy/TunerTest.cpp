@@ -55,7 +55,7 @@ TEST_F(Program, KeepsTheGenericKernelWhenGainsAreNoise) {
   unsigned FalseWins = 0;
   for (int Try = 0; Try < 50; ++Try) {
     start();
-    for (int I = 0; I < 400; ++I)
+    for (int I = 0; I < 2000; ++I)
       launch(64);
     ASSERT_TRUE(Policy->shape(0).Winner);
     FalseWins += Policy->shape(0).Winner != 0U;
