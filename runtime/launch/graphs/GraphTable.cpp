@@ -56,12 +56,16 @@ void GraphTable::forget(CUgraphExec Exec, function_ref<bool()> Destroy) {
 }
 
 bool GraphTable::launch(Context &Where, CUgraphExec Exec, StreamRecord &Record,
-                        CurrentStream &Stream) {
+                        CurrentStream &Stream, Shortcuts *Direct) {
   std::shared_ptr<TunedGraph> Tuned = find(Exec, /*Remove=*/false);
   if (!Tuned || Tuned->Where.get() != &Where || Stream.isCapturing())
     return false;
   std::lock_guard Lock(Tuned->Mutex);
-  return Tuned->launch(Record, Stream);
+  if (Tuned->launch(Record, Stream))
+    return true;
+  if (Direct)
+    Tuned->openShortcut(*Direct, Record);
+  return false;
 }
 
 void GraphTable::flush() {

@@ -8,6 +8,7 @@
 
 namespace jitspec {
 
+class Shortcuts;
 class TunedGraph;
 
 class GraphTable {
@@ -23,9 +24,9 @@ public:
   void forget(CUgraphExec Exec, llvm::function_ref<bool()> Destroy = nullptr);
 
   /// Returns true if it has run the graph's work, so that \p Exec must not be
-  /// launched.
+  /// launched. \p Direct may be null.
   bool launch(Context &Where, CUgraphExec Exec, StreamRecord &Record,
-              CurrentStream &Stream);
+              CurrentStream &Stream, Shortcuts *Direct);
   /// Hands the counts of replays to the kernels.
   void flush();
 

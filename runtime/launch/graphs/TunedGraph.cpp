@@ -182,6 +182,25 @@ bool TunedGraph::launch(StreamRecord &Record, CurrentStream &Stream) {
   return Ran;
 }
 
+void TunedGraph::openShortcut(Shortcuts &Direct, const StreamRecord &Record) {
+  constexpr uint64_t Fewest = 16, Most = 1024;
+  constexpr double Short = 200;
+  const Shortcuts::Key Key{.Handle = Exec};
+  if (Stopped || NextVisit < Replays + Fewest || Timer.mayOverlap() ||
+      Record.Finished != Record.Queued || Nodes.size() != Timer.AllNodes ||
+      Where->Beside.mayWaitForHost() || Timer.isTimingWhole() ||
+      Timer.wholeTime().value_or(Short) >= Short || !Direct.hasRoom(Key))
+    return;
+  uint64_t Batch = std::min(NextVisit - Replays, Most);
+  Replays += Batch;
+  HadShortcut = true;
+  Direct.open(Key, Batch, [Self = shared_from_this()](uint64_t Left) {
+    std::lock_guard Lock(Self->Mutex);
+    Self->Replays -= Left;
+    Self->flush();
+  });
+}
+
 Need TunedGraph::poll(bool) {
   std::unique_lock Lock(Mutex, std::try_to_lock);
   if (!Lock || Stopped)
@@ -198,6 +217,9 @@ void TunedGraph::destroyCopies() {
 }
 
 void TunedGraph::stop() {
+  // After an edit, or under another graph's name, they could be long.
+  if (std::exchange(HadShortcut, false))
+    Where->Modules.invalidate();
   if (!std::exchange(Stopped, true))
     Timer.endRace();
   if (Copy && Where->isCurrent())

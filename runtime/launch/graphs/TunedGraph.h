@@ -12,6 +12,7 @@
 #define JITSPEC_LAUNCH_TUNEDGRAPH_H
 
 #include "GraphTimer.h"
+#include "Shortcuts.h"
 
 namespace jitspec {
 
@@ -28,6 +29,9 @@ public:
 
   /// Returns true if it has run the graph's work.
   bool launch(StreamRecord &Record, CurrentStream &Stream);
+  /// Lets the next replays go unseen, if the GPU waits for each and they are
+  /// short.
+  void openShortcut(Shortcuts &Direct, const StreamRecord &Record);
   /// Hands the count of replays to the kernels.
   void flush();
   /// The program is about to change the instantiated graph.
@@ -59,7 +63,7 @@ private:
   std::vector<GraphNode> Nodes;
   GraphTimer Timer;
   const StreamRecord *LastStream = nullptr;
-  bool Stopped = false, Edited = false;
+  bool Stopped = false, Edited = false, HadShortcut = false;
   uint64_t Replays = 0, Flushed = 0, NextVisit = 0;
   uint64_t Refusals = 0; ///< Of turns in its heat, in a row.
   double Hurried = 0; ///< Replays between visits, while a node is in a hurry.

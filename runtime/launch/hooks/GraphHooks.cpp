@@ -159,13 +159,16 @@ JITSPEC_HOOK(cudaGraphExecDestroy, cudaGraphExec_t Exec) {
 }
 
 JITSPEC_HOOK(cudaGraphLaunch, cudaGraphExec_t Exec, cudaStream_t Handle) {
+  Shortcuts *Direct = ThreadState::shortcuts(roots().State);
+  if (Direct && Direct->take({.Handle = Exec}))
+    return C.Real(Exec, Handle);
   ThreadState::View *V = enterContext(C.Runtime);
   if (!V)
     return C.Real(Exec, Handle);
   CurrentStream Stream(resolveStream(Handle, C.PerThread));
   StreamRecord &Record = V->stream(Stream.Handle);
   V->context().brake(Record, Stream);
-  if (roots().Graphs.launch(V->context(), Exec, Record, Stream))
+  if (roots().Graphs.launch(V->context(), Exec, Record, Stream, Direct))
     return cudaSuccess;
   LoadGate::Work Busy(V->context().Gate, Record, Stream);
   return C.Real(Exec, Handle);

@@ -66,8 +66,13 @@ static void openShortcut(const Shortcuts::Key &Key, Context &Where,
   if (!Direct || !Direct->hasRoom(Key) || !Where.AllGPUsAlike ||
       Where.Beside.mayWaitForHost() || Kernel.editions())
     return;
-  if (uint32_t Launches = Tuning.passQuietly(L))
-    Direct->open(Key, Kernel.shared_from_this(), Launches);
+  if (uint32_t Launches = Tuning.passQuietly(L)) {
+    Kernel.addLaunches(Launches);
+    Direct->open(Key, Launches,
+                 [Kept = Kernel.shared_from_this()](uint64_t Left) {
+                   Kept->addLaunches(-Left);
+                 });
+  }
 }
 
 /// \p Real makes the program's own call, with the kernel that it is given.

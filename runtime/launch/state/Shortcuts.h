@@ -1,7 +1,8 @@
 // Between two launches the driver pushes everything else out of the processor's
 // caches, so each look-up costs a program that does little but launch a
 // percent. A short kernel with nothing to gain therefore gets batches of
-// launches that go straight to cudart, before even their context is known.
+// launches that go straight to cudart, before even their context is known. So
+// does a short graph between two visits.
 //
 // That is right in any context if all GPUs are alike and nothing is replaced.
 // Nor need the LoadGate see them: they end by themselves, and soon.
@@ -9,7 +10,11 @@
 #ifndef JITSPEC_LAUNCH_SHORTCUTS_H
 #define JITSPEC_LAUNCH_SHORTCUTS_H
 
-#include "KernelInstance.h"
+#include "HookABI.h"
+#include "llvm/ADT/DenseMapInfo.h"
+#include <array>
+#include <functional>
+#include <utility>
 
 namespace jitspec {
 
@@ -36,24 +41,23 @@ public:
   }
 
   bool hasRoom(const Key &Wanted) { return !entryFor(Wanted).Left; }
-  /// Counts the \p Launches at once.
-  void open(const Key &For, std::shared_ptr<KernelInstance> Kernel,
-            uint32_t Launches) {
-    Kernel->addLaunches(Launches);
-    entryFor(For) = {For, Launches, std::move(Kernel)};
+  /// The caller has counted the \p Launches. \p TakeBack gets those that are
+  /// not made.
+  void open(const Key &For, uint32_t Launches,
+            std::function<void(uint64_t)> TakeBack) {
+    entryFor(For) = {For, Launches, std::move(TakeBack)};
   }
-  /// Takes back those that were not made.
   void close() {
     for (Entry &E : Entries)
       if (Entry Old = std::exchange(E, {}); Old.Left)
-        Old.Kernel->addLaunches(-uint64_t{Old.Left});
+        Old.TakeBack(Old.Left);
   }
 
 private:
   struct Entry {
     Key For;
     uint32_t Left = 0;
-    std::shared_ptr<KernelInstance> Kernel;
+    std::function<void(uint64_t)> TakeBack;
   };
 
   Entry &entryFor(const Key &K) {
@@ -61,7 +65,7 @@ private:
                    Entries.size()];
   }
 
-  std::array<Entry, 32> Entries;
+  std::array<Entry, 128> Entries;
 };
 
 } // namespace jitspec
