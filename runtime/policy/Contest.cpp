@@ -30,13 +30,21 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
 
 bool Contest::isDormant() const {
   // Where the GPU waits for the host, the hooks of a variant take about that.
-  constexpr double LeastFelt = 0.75, Short = 50;
+  constexpr double LeastFelt = 0.75;
   if (!Timed || !Kernel.Books.isLimited() || Current || Benched)
     return false;
   if (Known.best())
-    return Saving < LeastFelt && Known.Typical < Short &&
+    return Saving < LeastFelt && Known.Typical < ShortTime &&
            Kernel.findsStreamIdle();
   return !Known.Winner && !Budget::isWorthRacing(Known.Typical, Kernel);
+}
+
+/// An open race is too, unless a load would have to wait for unseen launches.
+bool Contest::isQuiet() const {
+  return Timed && Kernel.Books.isLimited() && Kernel.isFamiliar() &&
+         Known.Typical < ShortTime &&
+         (Known.Winner == 0U || isDormant() ||
+          (!Known.best() && Kernel.findsStreamIdle()));
 }
 
 const Drop *Contest::failure() const {
@@ -171,7 +179,7 @@ void Contest::book(uint64_t Passed) {
   Launches += Passed;
   Known.GpuTime += Count * Known.Typical;
   Kernel.addWork(Count, Known.Typical);
-  if (!isDormant()) // Else they mostly take a shortcut.
+  if (!isQuiet()) // Else they mostly take a shortcut.
     Kernel.Books.spend(Cost::Guards, Count * GuardTime);
   Watch.count(Passed);
   BenchLead += Count * Known.Typical * (Benched ? 1 : -1);

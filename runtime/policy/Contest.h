@@ -28,6 +28,9 @@ public:
   /// gain, as it lies between them.
   static constexpr uint64_t SequenceLength = 32;
 
+  /// A kernel that takes less feels the hooks.
+  static constexpr double ShortTime = 50;
+
   /// Unless \p Timed, it only runs the best trial that \p S names.
   Contest(Shape S, Stake &Kernel, bool Timed, Explorer More = nullptr);
 
@@ -46,9 +49,8 @@ public:
   bool isOpen() const {
     return (Timed && !Known.Winner) || Stages[Known.best()] != Stage::Loaded;
   }
-  /// Whether its launches have turned out too short, or too few, to be worth
-  /// the guard. They then run the generic kernel untimed.
-  bool isDormant() const;
+  /// Whether the launches that it lets pass need not even be seen.
+  bool isQuiet() const;
   /// What is worth remembering.
   Shape record() const;
   /// Why the generic kernel won only for want of a variant in this run.
@@ -121,6 +123,9 @@ public:
   bool Abandoned = false;
 
 private:
+  /// Whether its launches have turned out too short, or too few, to be worth
+  /// the guard. They then run the generic kernel untimed.
+  bool isDormant() const;
   bool isOpen(uint32_t Trial) const;
   bool hasEarned(uint32_t Trial) const;
   double chance(uint32_t Trial) const;

@@ -31,18 +31,25 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
 std::optional<Heat::Choice> Heat::next(Dice &Random, bool MayRisk) {
   assert(!Field.Winner);
   std::optional<double> Generic = timeOf(0);
+  auto IsProven = [&](const Trial &T) {
+    return &T == &Field.Trials.front() ||
+           (Generic && !T.Times.empty() && *min_element(T.Times) <= *Generic);
+  };
+  // While one waits for funds, timing the others would only use those up.
+  size_t Most = Bounds.Most;
+  for (const Trial &T : Field.Trials)
+    if (!MayRisk && !T.Dropped && !IsProven(T))
+      Most = std::min(Most, std::max(T.Times.size(), Bounds.Least));
+
   std::optional<size_t> Chosen;
   std::pair<size_t, uint64_t> Lowest;
   for (auto [Number, T, L] : enumerate(Field.Trials, Lanes)) {
     size_t Samples = T.Times.size() + L.InFlight;
     // A program that never waits gives no feedback, so bound the blind tries.
-    if (T.Dropped || Samples >= Bounds.Most || L.InFlight >= 2 * Bounds.Least)
+    if (T.Dropped || Samples >= Most || L.InFlight >= 2 * Bounds.Least)
       continue;
-    bool Proven = !Number || (Generic && !T.Times.empty() &&
-                              *min_element(T.Times) <= *Generic);
-    if (!Proven && !MayRisk)
-      continue;
-    if (!Proven && L.InFlight >= Bounds.Least && Field.Typical >= DearTime)
+    if (!IsProven(T) &&
+        (!MayRisk || (L.InFlight >= Bounds.Least && Field.Typical >= DearTime)))
       continue;
     // With few launches in a run, time some trials well rather than warm up
     // all.

@@ -70,14 +70,12 @@ bool Tuner::hasHopes() const {
 }
 
 bool Tuner::isQuiet() const {
-  constexpr double Short = 50;
   auto IsSettled = [](const Contest &C) {
-    return !C.launches() || ((C.shape().Winner == 0U || C.isDormant()) &&
-                             C.shape().Typical < Short);
+    return !C.launches() || C.isQuiet();
   };
   return races() && Part.Books.isLimited() && Part.isFamiliar() &&
          (!Watched.launches() ||
-          (!hasHopes() && Watched.typicalTime() < Short)) &&
+          (!hasHopes() && Watched.typicalTime() < Contest::ShortTime)) &&
          all_of(Contests, IsSettled);
 }
 

@@ -71,6 +71,21 @@ TEST_F(Budgeted, AKernelThatOnlyBeganSlowlyIsLeftAlone) {
   EXPECT_TRUE(Policy->isQuiet());
 }
 
+TEST_F(Budgeted, ARaceInDebtTimesLittleUntilItCanGoOn) {
+  Compiled = 0;
+  start();
+  launchMany(2'000);
+  Contest &C = Policy->Contests.at(0);
+  C.moveTo(2, Contest::Stage::Loaded);
+  Books->spend(Cost::Loads, 8'000);
+  unsigned Before = Timings;
+  launchMany(3'000);
+  EXPECT_LE(Timings - Before, 5U);
+  EXPECT_EQ(C.favourite(), 0U);
+  launchMany(10'000);
+  EXPECT_EQ(C.favourite(), 2U);
+}
+
 TEST_F(Program, ASlightWinnerRunsOnlyWhileItsLaunchesAreQueued) {
   start();
   launchMany(500);
