@@ -44,9 +44,8 @@ Expected<BundleCounts> exportBundle(const Cache &Store,
     Names.emplace(RecordKind::Entry, Key);
   for (const CacheFolder &Folder : Store.folders())
     if (WithProfiles && Store.isUsable(Folder))
-      for (const RecordName &Name : Folder.names())
-        if (Name.Kind == RecordKind::Profile)
-          Names.emplace(Name.Kind, Name.Key);
+      for (const RecordName &Name : Folder.names(RecordKind::Profile))
+        Names.emplace(Name.Kind, Name.Key);
 
   Expected<AtomicFile> File = AtomicFile::create(Path);
   if (!File)

@@ -159,9 +159,9 @@ std::vector<RecordName> CacheFolder::names(RecordKind Kind,
   return Names;
 }
 
-std::vector<RecordName> CacheFolder::names(StringRef Prefix) const {
-  std::vector<RecordName> Names = names(RecordKind::Entry, Prefix);
-  append_range(Names, names(RecordKind::Profile, Prefix));
+std::vector<RecordName> CacheFolder::names() const {
+  std::vector<RecordName> Names = names(RecordKind::Entry);
+  append_range(Names, names(RecordKind::Profile));
   return Names;
 }
 

@@ -56,9 +56,10 @@ public:
   /// The regular files whose place and name are those of a record whose key
   /// starts with \p Prefix. In a writable folder no link is followed, so these
   /// are safe to remove.
-  std::vector<RecordName> names(llvm::StringRef Prefix = "") const;
   std::vector<RecordName> names(RecordKind Kind,
                                 llvm::StringRef Prefix = "") const;
+  /// Those of both kinds.
+  std::vector<RecordName> names() const;
   std::vector<RecordFile> files() const;
 
   /// Removes the drafts and locks that killed processes left behind.

@@ -79,9 +79,8 @@ std::vector<ListedEntry> listEntries(const Cache &Store) {
   std::vector<std::pair<std::string, const CacheFolder *>> Names;
   for (const CacheFolder &Folder : Store.folders())
     if (Store.isUsable(Folder))
-      for (RecordName &Name : Folder.names())
-        if (Name.Kind == RecordKind::Entry)
-          Names.emplace_back(std::move(Name.Key), &Folder);
+      for (RecordName &Name : Folder.names(RecordKind::Entry))
+        Names.emplace_back(std::move(Name.Key), &Folder);
   sort(Names);
   std::vector<ListedEntry> Entries;
   Entries.reserve(Names.size());
@@ -130,9 +129,8 @@ Expected<std::optional<std::string>> completeKey(const Cache &Store,
     if (!Store.isUsable(Folder))
       continue;
     if (!isKey(Lower)) {
-      for (RecordName &Name : Folder.names(Lower))
-        if (Name.Kind == RecordKind::Entry)
-          Keys.insert(std::move(Name.Key));
+      for (RecordName &Name : Folder.names(RecordKind::Entry, Lower))
+        Keys.insert(std::move(Name.Key));
     } else if (!access(Folder.path({RecordKind::Entry, Lower}).c_str(), F_OK)) {
       return Lower;
     }
