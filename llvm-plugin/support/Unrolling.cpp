@@ -25,9 +25,9 @@ static bool isOursToUnroll(const Loop &L) {
          hasUnrollTransformation(&L) == TM_Unspecified;
 }
 
-static void addProperties(Loop &L, ArrayRef<MDNode *> Properties) {
+static void addProperty(Loop &L, MDNode *Property) {
   L.setLoopID(makePostTransformationMetadata(L.getHeader()->getContext(),
-                                             L.getLoopID(), {}, Properties));
+                                             L.getLoopID(), {}, Property));
 }
 
 static MDNode *property(LLVMContext &Context, StringRef Name,
@@ -68,7 +68,7 @@ struct LocalArrayLoops : PassInfoMixin<LocalArrayLoops> {
         Walks |= walksLocalArray(I, L, Known.SE);
       }
     if (Walks && Size * Trips <= MostInstructions)
-      addProperties(
+      addProperty(
           L, property(L.getHeader()->getContext(), "llvm.loop.unroll.full"));
     return PreservedAnalyses::all();
   }
@@ -130,12 +130,10 @@ struct ShortLoops : PassInfoMixin<ShortLoops> {
         Copies = copiesOf(*L, Analyses.getResult<ScalarEvolutionAnalysis>(F));
       if (!Copies)
         continue;
+      addStringMetadataToLoop(L, "llvm.loop.unroll.count", *Copies);
       // Without a follow-up, ptxas would be told to leave the loop alone.
-      addProperties(*L, {property(Context, "llvm.loop.unroll.count",
-                                  ConstantAsMetadata::get(ConstantInt::get(
-                                      Type::getInt32Ty(Context), *Copies))),
-                         property(Context, "llvm.loop.unroll.followup_unrolled",
-                                  property(Context, ForAssembler))});
+      addProperty(*L, property(Context, "llvm.loop.unroll.followup_unrolled",
+                               property(Context, ForAssembler)));
     }
     return PreservedAnalyses::all();
   }
@@ -146,6 +144,8 @@ struct ShortLoops : PassInfoMixin<ShortLoops> {
 /// ptxas repeats a loop that goes on while its counter differs from a limit,
 /// but not one that ends when they are equal, which is LLVM's canonical form.
 static bool invertExits(Function &F) {
+  if (!Enabled)
+    return false;
   bool Changed = false;
   for (BasicBlock &Block : F) {
     auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
