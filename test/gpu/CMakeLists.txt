@@ -48,8 +48,8 @@ foreach(Build IN ITEMS stock native older)
       aliasing barrier-exchange big-shared-memory changing-arguments
       constant-rewrite contexts cooperative device-globals device-library
       exact-division footprints fork-and-reset function-pointers gated-stream graph-edit graphs
-      integer-division green-context knobs launch-attributes launch-errors memory-facts one-launch
-      resources spinning-partner thrust unseen-calls)
+      green-context integer-division knobs launch-attributes launch-errors memory-facts
+      one-launch resources spinning-partner thrust unseen-calls)
     gpu_program(${Name})
   endforeach()
   gpu_program(threads FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)
