@@ -27,6 +27,7 @@
 #include "NamedPass.h"
 #include "NarrowIndices.h"
 #include "Parameters.h"
+#include "Pipeline.h"
 #include "PureMath.h"
 #include "PureVirtual.h"
 #include "Reciprocals.h"
@@ -35,8 +36,6 @@
 #include "RepeatLoops.h"
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
-#include "SoleCalls.h"
-#include "StructCopies.h"
 #include "SurfaceReads.h"
 #include "Thunks.h"
 #include "Unrolling.h"
@@ -241,8 +240,7 @@ static void registerPasses(PassBuilder &Builder) {
         return M.getTargetTriple().isNVPTX() ? capture(M) : Error::success();
       }));
   });
-  inlineSoleCalls(Builder);
-  widenStructCopies(Builder);
+  extendPipeline(Builder);
   unrollMoreLoops(Builder);
   Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
                                              OptimizationLevel,

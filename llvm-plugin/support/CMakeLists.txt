@@ -1,9 +1,11 @@
 jitspec_library(jitspec-ir-support
   SOURCES
+    BitCounts.cpp
     DeviceModule.cpp
     Effects.cpp
     Inliner.cpp
     Isolate.cpp
+    LocalTables.cpp
     Parameters.cpp
     SoleCalls.cpp
     StructCopies.cpp

@@ -3,9 +3,8 @@
 #include "DeviceModule.h"
 #include "DeviceTarget.h"
 #include "NamedPass.h"
+#include "Pipeline.h"
 #include "RoundOnce.h"
-#include "SoleCalls.h"
-#include "StructCopies.h"
 #include "Unrolling.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
@@ -69,8 +68,7 @@ void optimize(DeviceTarget &Target, const OptimizerHooks &Hooks) {
   OptNoneInstrumentation OptNone(/*DebugLogging=*/false);
   OptNone.registerCallbacks(Callbacks);
   PassBuilder Builder(&Target.machine(), Tuning, std::nullopt, &Callbacks);
-  inlineSoleCalls(Builder);
-  widenStructCopies(Builder);
+  extendPipeline(Builder);
   addHooks(Builder, Hooks);
   unrollMoreLoops(Builder);
 

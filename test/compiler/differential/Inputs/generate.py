@@ -36,6 +36,16 @@ static __device__ float times(float A, float B) { return A * B; }
 static __device__ unsigned slot(int Hash, int Size) {
   return Hash % Size < 0 ? Hash % Size + Size : Hash % Size;
 }
+static __device__ unsigned ones(unsigned V) {
+  unsigned Count = 0;
+  for (; V; ++Count) V &= V - 1;
+  return Count;
+}
+static __device__ unsigned lookUp(unsigned V, unsigned Step) {
+  unsigned short Own[20];
+  for (unsigned I = 0; I < 20; ++I) Own[I] = I < 9 ? 0 : I * I * Step;
+  return Own[V % 20];
+}
 struct Row {
   unsigned Words[Slots];
 };
@@ -63,7 +73,7 @@ LEAVES = """V W I Id N A B B>>32 Flag P.Count P.On P.Small P.Dims[1] threadIdx.x
     In[Id*Slots] In[Id*Slots+1] Maybe?Maybe[Id*Slots]:9 (int)(X*3.5f+N)
     (int)(P.Scale/3*X) (long)In&15""".split()
 RARE_LEAVES = """Table[1] Table[V%TableSize] P.Sizes[2] State[Id] byValue(P,V)
-    byReference(P)
+    byReference(P) ones(V) lookUp(V,77) lookUp(W,N)
     P.Dims[I%3] P.Extra[Id*Slots+2] Out[Id*Slots+1]""".split()
 
 
