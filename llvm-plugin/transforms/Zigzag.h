@@ -1,4 +1,4 @@
-// Runs the blocks backwards in every other launch.
+// Runs the blocks the other way round from the launch before.
 
 #ifndef JITSPEC_PLUGIN_ZIGZAG_H
 #define JITSPEC_PLUGIN_ZIGZAG_H
@@ -10,7 +10,8 @@ class Module;
 namespace jitspec {
 
 /// For a module whose kernel is mergeable. It comes after every pass that
-/// changes the grid.
+/// changes the grid. Returns whether the launch may steer it, which it may not
+/// if the program would see the size of its shared memory change.
 bool zigzagBlocks(llvm::Module &M);
 
 } // namespace jitspec

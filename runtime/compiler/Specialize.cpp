@@ -199,7 +199,7 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
     multiplyDivisions(Entry);
   Memory.guard();
   if (How.Zigzag && Kernel.Mergeable && !Request.addsCode())
-    zigzagBlocks(M);
+    Rule.Steered = zigzagBlocks(M);
   Rule.GrowsStack = growsStack(M);
   return Rule;
 }

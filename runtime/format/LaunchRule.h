@@ -24,6 +24,10 @@ struct LaunchRule {
   uint32_t ProgramThreads = 0, Threads = 0;
   /// It waits for the kernel before it by itself, and so may start early.
   bool Overlaps = false;
+  /// The launch may choose the order of its blocks, by asking for Forwards
+  /// bytes of dynamic shared memory or for one more.
+  bool Steered = false;
+  static constexpr unsigned Forwards = 2;
 
   bool changesLaunch() const {
     return !MergedBlocks.empty() || Threads || Overlaps;
@@ -62,6 +66,7 @@ template <class IO> void mapRecord(IO &Map, LaunchRule &R) {
   Map("program_threads", R.ProgramThreads);
   Map("threads", R.Threads);
   Map("overlaps", R.Overlaps);
+  Map("steered", R.Steered);
 }
 
 } // namespace jitspec

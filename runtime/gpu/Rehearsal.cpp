@@ -1,5 +1,6 @@
 #include "Rehearsal.h"
 #include "Errors.h"
+#include "Sweep.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -131,6 +132,11 @@ Error Rehearsal::copyIn(const Launch &L) {
 bool Rehearsal::duplicate(Copy To, Copy From) const {
   return !Size ||
          !driver().MemcpyAsync(address(To), address(From), Size, Moved.Stream);
+}
+
+bool Rehearsal::reset() const {
+  Sweep::noteForward();
+  return duplicate(Work, Before);
 }
 
 /// Both run at one address, as a kernel may store pointers.

@@ -16,7 +16,7 @@ public:
   static llvm::Expected<std::unique_ptr<Rehearsal>>
   prepare(const Launch &L, const KernelInfo &Kernel);
   /// Gives the copy the contents that the launch would find.
-  bool reset() const { return duplicate(Work, Before); }
+  bool reset() const;
   bool launch(Variant &Code) const { return Code.launch(Moved); }
   /// Runs both, for difference() to look at.
   bool runBoth(Variant &Tested, Variant &Generic) const;

@@ -73,6 +73,9 @@ public:
       llvm::SmallVector<std::pair<std::shared_ptr<StreamRecord>, uint64_t>, 2>;
 
   std::shared_ptr<StreamRecord> add(CUstream Stream);
+  bool hasOneRecord() const {
+    return Added.load(std::memory_order_relaxed) == 1;
+  }
   /// The call that StreamRecord::Begun counts as \p Number has returned.
   void noteQueued(StreamRecord &Record, CurrentStream &Stream, uint64_t Number);
 
@@ -104,7 +107,8 @@ private:
   llvm::DenseMap<CUstream, llvm::SmallVector<StreamRecord *, 1>> Named;
   /// Stands for the destroyed streams whose last work has no marker.
   std::shared_ptr<StreamRecord> Untraceable;
-  size_t Added = 0, PurgeAt = 16;
+  std::atomic<size_t> Added = 0;
+  size_t PurgeAt = 16;
 };
 
 } // namespace jitspec

@@ -1,5 +1,6 @@
 #include "Variant.h"
 #include "AddressTable.h"
+#include "Sweep.h"
 
 using namespace llvm;
 
@@ -113,13 +114,18 @@ bool Variant::launch(const Launch &L) {
       .value = {.programmaticStreamSerializationAllowed = 1}};
   ArrayRef<CUlaunchAttribute> Attributes =
       Rule.Overlaps ? ArrayRef(Early) : L.Attributes;
+  size_t SharedBytes = L.SharedBytes;
+  if (Rule.Steered && !SharedBytes)
+    SharedBytes = LaunchRule::Forwards + Sweep::turn();
+  else
+    Sweep::noteForward(L);
   CUlaunchConfig Config{Grid.X,
                         Grid.Y,
                         Grid.Z,
                         Block.X,
                         Block.Y,
                         Block.Z,
-                        static_cast<unsigned>(L.SharedBytes),
+                        static_cast<unsigned>(SharedBytes),
                         L.Stream,
                         const_cast<CUlaunchAttribute *>(Attributes.data()),
                         static_cast<unsigned>(Attributes.size())};

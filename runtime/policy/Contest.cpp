@@ -34,15 +34,15 @@ bool Contest::isDormant() const {
   if (!Timed || !Kernel.Books.isLimited() || Current || Benched)
     return false;
   if (Known.best())
-    return Saving < LeastFelt && Known.Typical < ShortTime &&
+    return Saving < LeastFelt && Known.Typical < Stake::ShortTime &&
            Kernel.findsStreamIdle();
   return !Known.Winner && !Budget::isWorthRacing(Known.Typical, Kernel);
 }
 
 /// An open race is too, unless a load would have to wait for unseen launches.
 bool Contest::isQuiet() const {
-  return Timed && Kernel.Books.isLimited() && Kernel.isFamiliar() &&
-         Known.Typical < ShortTime &&
+  return Timed && Kernel.Books.isLimited() &&
+         Kernel.feelsHooks(Known.Typical) &&
          (Known.Winner == 0U || isDormant() ||
           (!Known.best() && Kernel.findsStreamIdle()));
 }
@@ -133,6 +133,13 @@ std::vector<uint32_t> Contest::earned() const {
   return Trials;
 }
 
+bool Contest::isBetweenRounds() const {
+  return Known.Heats && !Current && Stages[Known.best()] == Stage::Loaded &&
+         none_of(seq<uint32_t>(Stages.size()), [&](uint32_t Trial) {
+           return isOpen(Trial) && Stages[Trial] != Stage::Idle;
+         });
+}
+
 bool Contest::admits(uint32_t Trial) {
   Ledger &Books = Kernel.Books;
   return Trial == Known.best() ||
@@ -204,7 +211,7 @@ std::vector<uint32_t> Contest::entrants() const {
     Trials.push_back(Best);
   size_t Holders = Trials.size();
   for (uint32_t Trial = 1; Trial < Stages.size(); ++Trial)
-    if (isOpen(Trial) && Stages[Trial] == Stage::Loaded)
+    if (isOpen(Trial) && Stages[Trial] == Stage::Loaded && !Benched)
       Trials.push_back(Trial);
   if (Trials.size() == Holders && !(Best && Watch.wantsRematch()))
     return {};
@@ -360,11 +367,19 @@ void Contest::conclude() {
   endHeat();
 }
 
+/// Then the heat says nothing of the launches on which the leader won.
+bool Contest::metOtherData() const {
+  std::optional<double> Generic = Current->timeOf(0);
+  return Known.best() && !Current->Graph && Generic &&
+         Current->timeOf(Known.best()) &&
+         Lookout::departs(*Generic, Known.Typical);
+}
+
 void Contest::endHeat() {
   std::optional<uint32_t> Winner = Current ? Current->winner() : std::nullopt;
   if (!Winner)
     return;
-  if (IsRematch)
+  if (IsRematch || (!*Winner && metOtherData()))
     return endRematch();
   // Of many variants that are timed many times, one will seem faster by chance.
   bool Doubted = *Winner != Known.Leader && Unconfirmed != Winner &&

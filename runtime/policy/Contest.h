@@ -28,9 +28,6 @@ public:
   /// gain, as it lies between them.
   static constexpr uint64_t SequenceLength = 32;
 
-  /// A kernel that takes less feels the hooks.
-  static constexpr double ShortTime = 50;
-
   /// Unless \p Timed, it only runs the best trial that \p S names.
   Contest(Shape S, Stake &Kernel, bool Timed, Explorer More = nullptr);
 
@@ -49,6 +46,8 @@ public:
   bool isOpen() const {
     return (Timed && !Known.Winner) || Stages[Known.best()] != Stage::Loaded;
   }
+  /// Whether it has had a heat, and has ordered nothing for the next.
+  bool isBetweenRounds() const;
   /// Whether the launches that it lets pass need not even be seen.
   bool isQuiet() const;
   /// What is worth remembering.
@@ -138,6 +137,7 @@ private:
   bool needsSequences() const;
   void giveUpOverlap();
   void beginHeat(const void *Graph, bool Precise);
+  bool metOtherData() const;
   void endHeat();
   void endRematch();
   void giveUpHeat();

@@ -19,6 +19,8 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
   if (Graph)
     Bounds.Most = std::min(Bounds.Most, MostOfGraph);
   for (uint32_t Trial : this->Entrants) {
+    if (Trial == S.best())
+      Field.Leader = Field.Trials.size();
     Field.Trials.push_back(S.Trials[Trial]);
     if (!KeepTimes)
       Field.Trials.back().Times.clear();

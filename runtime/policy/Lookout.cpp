@@ -1,5 +1,6 @@
 #include "Lookout.h"
 #include "Ledger.h"
+#include <cmath>
 
 namespace jitspec {
 
@@ -14,6 +15,10 @@ static constexpr double ProbeCost = Ledger::TimingCost + 2 * Ledger::AskingCost;
 
 static double slack(double Time) {
   return Time * Tolerance + Ledger::TimingCost;
+}
+
+bool Lookout::departs(double Time, double Usual) {
+  return std::abs(Time - Usual) > slack(Usual);
 }
 
 void Lookout::expect(double Time, double Saving) {

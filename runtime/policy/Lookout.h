@@ -13,6 +13,9 @@ namespace jitspec {
 
 class Lookout {
 public:
+  /// Whether \p Time is too far from \p Usual for the same data.
+  static bool departs(double Time, double Usual);
+
   /// Launches take \p Time from now on, and each saves \p Saving.
   void expect(double Time, double Saving);
   /// A rematch has changed nothing, so the probes that led to it were normal.

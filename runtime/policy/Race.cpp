@@ -82,9 +82,19 @@ double smallestGain(const Shape &S, double Time) {
                   S.Precise ? QueuedJitter : LaunchJitter);
 }
 
+/// A search that followed every slight lead would take longer, and end with a
+/// recipe that is slow to compile.
+static bool keepsLead(const Shape &S) {
+  const Trial &Holder = S.Trials[S.Leader];
+  if (!S.Leader || !isRunning(Holder) || Holder.Times.empty())
+    return false;
+  double Best = estimate(S.Trials[fastest(S)].Times).Time;
+  return estimate(Holder.Times).Time < Best + smallestGain(S, Best) / 2;
+}
+
 /// The trial that would win if the race ended now.
 static uint32_t leader(const Shape &S) {
-  uint32_t Best = fastest(S);
+  uint32_t Best = keepsLead(S) ? S.Leader : fastest(S);
   if (Best == 0 || S.Trials[0].Times.empty())
     return 0;
   Estimate Generic = estimate(S.Trials[0].Times);
@@ -111,9 +121,11 @@ void judge(Shape &S, SampleBounds Bounds) {
       continue;
     size_t Samples = T.Times.size();
     Estimate Own = Samples ? estimate(T.Times) : Estimate();
+    bool Holds = Index == S.Leader && keepsLead(S);
     bool Beaten = isBeaten(T, Pace, Bounds);
     size_t Some = (Bounds.Least + 1) / 2;
-    if (Index > 0 && Beaten && Samples >= Some && Best.Times.size() >= Some) {
+    if (Index > 0 && !Holds && Beaten && Samples >= Some &&
+        Best.Times.size() >= Some) {
       T.Dropped = {DropReason::Slower};
       continue;
     }

@@ -226,6 +226,18 @@ std::vector<Recipe> nextRecipes(const KernelInfo &Kernel, const Shape &S,
   return Next;
 }
 
+Recipe soonestOfBest(const Shape &S) {
+  constexpr double Forgone = 0.05, Sooner = 1.5;
+  const Trial &Best = S.Trials[S.best()], *Chosen = &Best;
+  double Longest = timeOf(Best) + Forgone * saving(S);
+  for (const Trial &T : drop_begin(S.Trials))
+    if (std::isfinite(timeOf(T)) && timeOf(T) <= Longest && T.CompileTime > 0 &&
+        T.CompileTime <
+            std::min(Best.CompileTime / Sooner, Chosen->CompileTime))
+      Chosen = &T;
+  return *Chosen->Recipe;
+}
+
 bool spillsTooMuch(const Shape &S, uint32_t Index) {
   constexpr uint32_t Tolerated = 512; // Bytes.
   const std::optional<Resources> &Own = S.Trials[Index].Uses,

@@ -27,6 +27,10 @@ std::vector<Recipe> nextRecipes(const KernelInfo &Kernel, const Shape &S,
 /// Whether a compiled trial is not worth timing, beside the shape's first.
 bool spillsTooMuch(const Shape &S, uint32_t Index);
 
+/// The recipe of the variant that leads \p S, or one that gained nearly as much
+/// and compiles much sooner.
+Recipe soonestOfBest(const Shape &S);
+
 } // namespace jitspec
 
 #endif

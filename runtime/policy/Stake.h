@@ -63,9 +63,16 @@ public:
   bool mayBeQueued() const { return MayOverlap && !Queued && !isFamiliar(); }
   /// Whether it has shown that it seldom follows other work on its stream.
   bool findsStreamIdle() const {
-    return Stream && isFamiliar() && Backlogged < 0.1;
+    return Stream && Launched >= EnoughLaunches / 4 && Backlogged < 0.1;
   }
-  bool isFamiliar() const { return Launched >= 8 * EnoughLaunches; }
+  /// Whether launches of \p Time lose enough to the hooks to be worth passing
+  /// by unseen. Behind other work only short ones do, which the host holds up.
+  bool feelsHooks(double Time) const {
+    return findsStreamIdle() ? Time < 10 * ShortTime
+                             : isFamiliar() && Time < ShortTime;
+  }
+
+  static constexpr double ShortTime = 50;
 
   Ledger &Books;
   bool MayOverlap = false;    ///< As far as the kernel and the GPU decide.
@@ -74,6 +81,8 @@ public:
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:
+  bool isFamiliar() const { return Launched >= 8 * EnoughLaunches; }
+
   /// For a race of sequences, as many again are needed. Without a budget it may
   /// take several runs.
   static constexpr double EnoughLaunches = 512, FewestLaunches = 48;

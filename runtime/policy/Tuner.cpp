@@ -9,7 +9,8 @@ namespace jitspec {
 Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
              Ledger &Books)
     : Part(Books, Earlier), Kernel(Kernel), Options(std::move(Options)),
-      Known(std::move(Earlier)), Watched(Kernel, races()) {
+      Known(std::move(Earlier)), Watched(Kernel, races()),
+      SearchTime(this->Options.SearchUntil - Books.now()) {
   constexpr unsigned Hopper = 90;
   Part.MayOverlap =
       Known.GPU.SM >= Hopper && !Kernel.MayWait && !this->Options.OnlyRecipe;
@@ -31,6 +32,16 @@ bool Tuner::isThorough() const {
   return races() && Options.SearchUntil > 0 &&
          Part.Books.now() < Options.SearchUntil &&
          Part.share() >= SmallestShare;
+}
+
+/// In a first run, more kernels are taken to come.
+bool Tuner::yields(size_t Index) const {
+  constexpr double LeastPart = 0.05, Unseen = 50'000;
+  if (Options.SearchUntil <= 0 || !Contests[Index].isBetweenRounds())
+    return false;
+  double Share = Known.Runs > 1 ? Part.share()
+                                : Part.Work / (2 * Part.Books.work() + Unseen);
+  return Searched >= std::max(Share, LeastPart) * SearchTime;
 }
 
 Outlook Tuner::outlook() const {
@@ -73,9 +84,9 @@ bool Tuner::isQuiet() const {
   auto IsSettled = [](const Contest &C) {
     return !C.launches() || C.isQuiet();
   };
-  return races() && Part.Books.isLimited() && Part.isFamiliar() &&
+  return races() && Part.Books.isLimited() &&
          (!Watched.launches() ||
-          (!hasHopes() && Watched.typicalTime() < Contest::ShortTime)) &&
+          (!hasHopes() && Part.feelsHooks(Watched.typicalTime()))) &&
          all_of(Contests, IsSettled);
 }
 
@@ -132,7 +143,7 @@ std::optional<Recipe> Tuner::findLead() {
     double Saved = S.GpuTime * saving(S) / std::max(S.Typical, 1.0);
     if (S.best() && Saved > Most) {
       Most = Saved;
-      Lead = S.Trials[S.best()].Recipe;
+      Lead = soonestOfBest(S);
     }
   };
   for (const Contest &C : Contests)

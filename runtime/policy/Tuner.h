@@ -70,6 +70,11 @@ public:
   }
   /// Whether there is time for a thorough search, and the kernel is worth it.
   bool isThorough() const;
+  /// The kernel's search has held the program up for \p Time.
+  void noteSearch(double Time) { Searched += Time; }
+  /// Whether a shape's next round is left to a later run, as the kernel has had
+  /// its part of the time for searching.
+  bool yields(size_t Index) const;
   /// Whether the launch that was just watched is the first of the run.
   bool isAtFirstLaunch() const {
     return Watched.launches() == 1 && Part.Work == 0;
@@ -97,8 +102,8 @@ public:
   }
   /// Whether they may yet get a shape, as far as is known.
   bool hasHopes() const;
-  /// Whether all launches are known to be short, and none is likely to get a
-  /// variant.
+  /// Whether all launches are known to feel the hooks, and none is likely to
+  /// get a variant.
   bool isQuiet() const;
   bool proposesAtOnce() const {
     return Options.How == TunerOptions::Method::FirstRecipe;
@@ -133,6 +138,8 @@ private:
   TunerOptions Options;
   Profile Known; ///< Without its shapes.
   Watcher Watched;
+  const double SearchTime; ///< That was left when the kernel was first used.
+  double Searched = 0;
   double BookedLaunches = 0, BookedTime = 0; ///< Of the watched launches.
   std::optional<Recipe> LeadElsewhere;
   std::vector<Outlook> Explored; ///< By shape: with which it was last reopened.

@@ -76,7 +76,8 @@ static std::string describe(const Launch &Work) {
   }
   return Text + ")@" + Work.Kernel->Parent->Label +
          " grid=" + std::to_string(Work.Grid[0]) +
-         " block=" + std::to_string(Work.Block[0]);
+         " block=" + std::to_string(Work.Block[0]) +
+         (Work.Shared ? " shared=" + std::to_string(Work.Shared) : "");
 }
 
 static CUresult capture(Capture &C, Node New) {

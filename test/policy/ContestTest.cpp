@@ -240,6 +240,63 @@ TEST_F(Program, AWinnerSitsOutWhileTheDataDoNotSuitIt) {
   EXPECT_EQ(Stored.Shapes.at(0).Winner, 0U);
 }
 
+TEST_F(Program, AHeatOnOtherDataDoesNotCostTheLeaderItsPlace) {
+  Compiled = 2;
+  start();
+  launchMany(3'000);
+  ASSERT_EQ(launch(64), 2U);
+  Compiled = 3;
+  Time = [](uint32_t Trial) { return Trial ? 1'200.0 : 300.0; };
+  launchMany(200);
+  EXPECT_EQ(launch(64), 0U);
+  exit();
+  EXPECT_EQ(Stored.Shapes.at(0).best(), 2U);
+}
+
+TEST_F(Program, ALeaderKeepsItsPlaceAgainstASlightLead) {
+  for (auto [Challenger, Winner] : {std::pair(598.0, 2U), {570.0, 3U}}) {
+    Time = [=](uint32_t Trial) {
+      return Trial == 2 ? 600 : Trial == 3 ? Challenger : 900;
+    };
+    Noise = 0.0001;
+    Compiled = 2;
+    start();
+    launchMany(200);
+    Compiled = UINT32_MAX;
+    launchMany(200);
+    EXPECT_EQ(launch(64), Winner);
+  }
+}
+
+TEST_F(Budgeted, ALongerKernelGoesUnseenOnlyIfItFindsItsStreamIdle) {
+  Time = [](uint32_t) { return 200; };
+  start();
+  Policy->Part.Stream = this;
+  launchMany(10'000);
+  EXPECT_TRUE(Policy->isQuiet());
+  Policy->Part.noteBacklog(100);
+  EXPECT_FALSE(Policy->isQuiet());
+}
+
+TEST_F(Program, AKernelYieldsBetweenRoundsOnceItHasHadItsPartOfTheLimit) {
+  Compiled = 0;
+  start({.SearchUntil = 10e6});
+  launchMany(100);
+  Policy->noteSearch(9e6);
+  EXPECT_FALSE(Policy->yields(0)) << "the first heat is always run";
+  Compiled = UINT32_MAX;
+  while (!Policy->shape(0).Heats)
+    launch(64);
+  EXPECT_TRUE(Policy->yields(0));
+  exit();
+  EXPECT_TRUE(Stored.isUndecided());
+
+  start({.SearchUntil = 10e6});
+  Policy->Contests[0].moveTo(2, Contest::Stage::Loaded);
+  Policy->noteSearch(9e6);
+  EXPECT_FALSE(Policy->yields(0)) << "it is now known to be the only kernel";
+}
+
 TEST_F(Program, AWinnerIsGivenUpIfOnlyTheGenericKernelChanges) {
   start();
   launchMany(200);

@@ -78,6 +78,17 @@ TEST_F(Search, RegistersAreCappedOnlyIfBlocksWaitForThem) {
   EXPECT_THAT(next(), Contains("early+tight"));
 }
 
+TEST_F(Search, ANewShapeBeginsWithANearWinnerThatCompilesSooner) {
+  judge({.Merge = 2}, 150);
+  judge({.Merge = 8}, 102);
+  judge({.Repeat = 32, .Merge = 8}, 100);
+  for (auto [Index, T] : llvm::enumerate(S.Trials))
+    T.CompileTime = 1e5 * static_cast<double>(Index * Index);
+  EXPECT_EQ(soonestOfBest(S).str(), "early+merge8");
+  S.Trials[2].CompileTime = 8e5;
+  EXPECT_EQ(soonestOfBest(S).str(), "early+repeat32+merge8");
+}
+
 TEST_F(Search, DearCompilesEndIt) {
   judge({.Roomy = 1}, 190);
   S.Trials[1].CompileTime = 41e6;

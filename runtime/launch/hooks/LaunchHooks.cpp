@@ -2,6 +2,7 @@
 
 #include "Errors.h"
 #include "Roots.h"
+#include "Sweep.h"
 #include "Toll.h"
 #include "Translate.h"
 
@@ -14,7 +15,7 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
                                    Fn LaunchGeneric) {
   using Outcome = Specializer::Outcome;
   StreamRecord &Record = V.stream(L.Stream);
-  L.Backlog = Record.Queued - Record.Finished;
+  L.Backlog = ThreadState::backlog(Record);
   Specializer::Plan P = Tuning.plan(L); // May load, so it precedes the work.
   LoadGate::Work Busy(V.context().Gate, Record, Stream);
   bool Measured = P.Watch && P.Watch->start(L.Stream);
@@ -75,11 +76,16 @@ static void openShortcut(const Shortcuts::Key &Key, Context &Where,
   }
 }
 
-/// \p Real makes the program's own call, with the kernel that it is given.
+/// \p Call makes the program's own call, with the kernel that it is given.
 template <class Fn>
 static cudaError_t launch(const Cudart &Runtime, const void *Handle,
-                          const Launch &L, Fn Real) {
-  const Shortcuts::Key Key{&Runtime, Handle, L.Stream == CU_STREAM_LEGACY};
+                          const Launch &L, Fn Call) {
+  auto Real = [&](const void *Kernel) {
+    Sweep::noteForward(L);
+    return Call(Kernel);
+  };
+  const Shortcuts::Key Key{&Runtime, Handle, L.Stream == CU_STREAM_LEGACY,
+                           uint8_t(llvm::bit_width(L.blocks() * L.threads()))};
   if (Shortcuts *Direct = shortcuts(); Direct && Direct->take(Key))
     return Real(Handle);
   const Toll Entered;

@@ -7,7 +7,7 @@ using namespace jitspec;
 
 /// \p Stream is null for the whole device.
 template <class Fn> static cudaError_t synchronize(CUstream Stream, Fn Real) {
-  if (Stream && ThreadState::knowsIsIdle(Stream))
+  if (!ThreadState::beginWait(Stream))
     return Real();
   ThreadState::View *V = ThreadState::current(roots().State);
   std::shared_ptr<Context> Known = V ? nullptr : roots().State.knownContext();
@@ -15,7 +15,7 @@ template <class Fn> static cudaError_t synchronize(CUstream Stream, Fn Real) {
   if (!Where)
     return Real();
   // The usual case takes no lock.
-  StreamRecord *Own = V && Stream ? V->soleRecord(Stream) : nullptr;
+  StreamRecord *Own = V ? V->soleRecord(Stream) : nullptr;
   StreamTracker::Snapshot Awaited;
   if (!Own)
     Awaited = Where->Streams.snapshot(Stream);

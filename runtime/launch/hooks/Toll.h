@@ -5,7 +5,7 @@
 #define JITSPEC_LAUNCH_TOLL_H
 
 #include "Ledger.h"
-#include "StreamTracker.h"
+#include "ThreadState.h"
 
 namespace jitspec {
 
@@ -16,7 +16,7 @@ public:
 
   /// The launch goes to \p Record next. Behind other work it delays nothing.
   void pay(Ledger &Books, const StreamRecord &Record) const {
-    if (Start > 0 && Record.Finished == Record.Queued)
+    if (Start > 0 && !ThreadState::backlog(Record))
       Books.spend(Cost::Hooks, Period * std::min(steadyNow() - Start, Longest));
   }
 

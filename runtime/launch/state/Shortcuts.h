@@ -1,8 +1,8 @@
 // Between two launches the driver pushes everything else out of the processor's
 // caches, so each look-up costs a program that does little but launch a
-// percent. A short kernel with nothing to gain therefore gets batches of
-// launches that go straight to cudart, before even their context is known. So
-// does a short graph between two visits.
+// percent. A kernel that runs no variant, and is short enough to feel that,
+// therefore gets batches of launches that go straight to cudart, before even
+// their context is known. So does a short graph between two visits.
 //
 // That is right in any context if all GPUs are alike and nothing is replaced.
 // Nor need the LoadGate see them: they end by themselves, and soon.
@@ -21,11 +21,12 @@ namespace jitspec {
 /// Those of one thread.
 class Shortcuts {
 public:
-  /// Launches on the legacy stream are told apart for the sake of Neighbours.
   struct Key {
     const Cudart *Runtime = nullptr;
     const void *Handle = nullptr;
-    bool OnLegacyStream = false;
+    bool OnLegacyStream = false; ///< For the sake of Neighbours.
+    /// The logarithm of its threads, as a larger launch may be worth a variant.
+    uint8_t Magnitude = 0;
 
     bool operator==(const Key &) const = default;
   };
@@ -37,8 +38,12 @@ public:
     if (!E.Left || E.For != Wanted)
       return false;
     --E.Left;
+    ++Unseen;
     return true;
   }
+  /// How many were taken since the thread last waited.
+  uint64_t unseen() const { return Unseen; }
+  void noteWait() { Unseen = 0; }
 
   bool hasRoom(const Key &Wanted) { return !entryFor(Wanted).Left; }
   /// The caller has counted the \p Launches. \p TakeBack gets those that are
@@ -61,11 +66,12 @@ private:
   };
 
   Entry &entryFor(const Key &K) {
-    return Entries[llvm::DenseMapInfo<const void *>::getHashValue(K.Handle) %
-                   Entries.size()];
+    unsigned Hash = llvm::DenseMapInfo<const void *>::getHashValue(K.Handle);
+    return Entries[(Hash + 37 * K.Magnitude) % Entries.size()];
   }
 
-  std::array<Entry, 128> Entries;
+  uint64_t Unseen = 0;
+  std::array<Entry, 256> Entries;
 };
 
 } // namespace jitspec

@@ -62,13 +62,20 @@ Shortcuts *ThreadState::shortcuts(Process &State) {
                                                                 : nullptr;
 }
 
-bool ThreadState::knowsIsIdle(CUstream Stream) {
-  if (!Mine || Mine->Views.size() != 1)
-    return false;
+uint64_t ThreadState::backlog(const StreamRecord &Record) {
+  return Record.Queued - Record.Finished + (Mine ? Mine->Direct.unseen() : 0);
+}
+
+bool ThreadState::beginWait(CUstream Stream) {
+  if (!Mine)
+    return true;
+  Mine->Direct.noteWait();
+  if (Mine->Views.size() != 1)
+    return true;
   View &V = *Mine->Views.front();
   const StreamRecord *R = V.soleRecord(Stream);
-  return R && R->Finished == R->Begun &&
-         V.context().Polled.need() == Need::Nothing;
+  return !R || R->Finished != R->Begun ||
+         V.context().Polled.need() != Need::Nothing;
 }
 
 void ThreadState::flush() {
@@ -121,6 +128,8 @@ StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
 }
 
 StreamRecord *ThreadState::View::soleRecord(CUstream Stream) {
+  if (!Stream)
+    return Shared->Streams.hasOneRecord() ? LastStream : nullptr;
   auto Found = Streams.find(Stream);
   StreamRecord *R = Found == Streams.end() ? nullptr : Found->second.get();
   return R && R->Stream == Stream && !R->Shared ? R : nullptr;

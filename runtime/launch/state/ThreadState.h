@@ -33,7 +33,8 @@ public:
                  : otherStream(Stream);
     }
 
-    /// The record of \p Stream if no other thread has one, and else null.
+    /// The record of \p Stream if no other thread has one, and else null. A
+    /// null stream stands for all, and has a record if there is only one.
     StreamRecord *soleRecord(CUstream Stream);
 
     /// Hands the launch counts to the kernels.
@@ -65,9 +66,13 @@ public:
   /// The calling thread's, or null if they are out of date.
   static Shortcuts *shortcuts(Process &State);
 
-  /// Whether a wait for \p Stream could show nothing new. Cheaper than
-  /// current(), and wrong only if this thread has turned to another context.
-  static bool knowsIsIdle(CUstream Stream);
+  /// How many calls may be queued before the next that goes to \p Record.
+  static uint64_t backlog(const StreamRecord &Record);
+
+  /// The thread is about to wait for \p Stream, or for all if it is null.
+  /// Returns whether that could show anything new. Cheaper than current(), and
+  /// wrong only if this thread has turned to another context.
+  static bool beginWait(CUstream Stream);
 
   /// Hands the calling thread's launch counts to the kernels.
   static void flush();

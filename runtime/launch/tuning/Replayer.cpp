@@ -97,16 +97,19 @@ void Replayer::verify(const Rehearsal &Copy, CUstream Stream, size_t Shape) {
 void Replayer::race(const Launch &L, size_t Shape,
                     function_ref<void()> Supply) {
   Contest &C = Policy.Contests[Shape];
-  std::unique_ptr<Rehearsal> Copy = C.canReplay() ? copy(L) : nullptr;
+  auto GoesOn = [&] { return C.canReplay() && !Policy.yields(Shape); };
+  std::unique_ptr<Rehearsal> Copy = GoesOn() ? copy(L) : nullptr;
   if (!Copy)
     return;
   uint32_t Verified = C.favourite();
-  for (bool Went = true; Went && C.canReplay() && wants(L);) {
+  for (bool Went = true; Went && GoesOn() && wants(L);) {
     size_t Known = C.shape().Trials.size();
     driver().StreamSynchronize(L.Stream);
     Supply();
+    double Start = Policy.Part.Books.now();
     // If all its new variants were dropped untimed, it has already gone on.
     Went = runTurns(*Copy, L.Stream, Shape) || C.shape().Trials.size() > Known;
+    Policy.noteSearch(Policy.Part.Books.now() - Start);
   }
   if (C.favourite() != Verified)
     verify(*Copy, L.Stream, Shape);

@@ -76,7 +76,7 @@ void Specializer::propose(bool Last) {
 
 Need Specializer::advance(Route &R, Lock &Held, Moment Now) {
   assert(Held.owns_lock());
-  if (Unloaded)
+  if (Unloaded || Policy.yields(R.Shape))
     return Need::Nothing;
   using Hurry = Order::Hurry;
   bool AllOrdered = Variants.order(R.Shape, Waits          ? Hurry::Awaited
@@ -85,9 +85,11 @@ Need Specializer::advance(Route &R, Lock &Held, Moment Now) {
   while (std::shared_ptr<Order> Pending =
              Waits ? Variants.unfinished(R.Shape) : nullptr) {
     Ledger::Meter Waiting(books(), Cost::Waiting);
+    double Start = books().now();
     Held.unlock();
     Pending->wait();
     Held.lock();
+    Policy.noteSearch(books().now() - Start);
   }
   if (Unloaded)
     return Need::Nothing;
@@ -359,6 +361,8 @@ void Specializer::finish(uint64_t Launches, bool InContext, bool Must) {
       continue;
     if (C.launches() && !Checks)
       News.follow(Policy, Shape);
+    if (Policy.yields(Shape))
+      continue;
     if (Waits)
       Variants.order(Shape, Order::Hurry::Awaited);
     else if (C.isOpen() && books().affords(Price))

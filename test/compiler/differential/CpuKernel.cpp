@@ -89,6 +89,9 @@ CpuModule::CpuModule(std::unique_ptr<Module> M,
   Define("cpu.mulhi.i", [](uint32_t A, uint32_t B) {
     return uint32_t(int64_t(int32_t(A)) * int32_t(B) >> 32);
   });
+  // Some launches of a zigzag variant are steered each way, and some not.
+  Define("cpu.read.ptx.sreg.dynamic_smem_size",
+         [](uint32_t, uint32_t) { return uint32_t(Now.GridId / 2 % 4); });
   Define("cpu.read.ptx.sreg.laneid",
          [](uint32_t, uint32_t) { return threadNumber() % 32; });
   sys::DynamicLibrary::AddSymbol("cpu.f2i.rz",
