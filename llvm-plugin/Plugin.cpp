@@ -137,8 +137,10 @@ static Expected<unsigned> knobValue(uint8_t Recipe::*Member,
 template <Merging How>
 static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
   Expected<unsigned> Factor = knobValue(&Recipe::Merge, "merge2");
-  return Factor ? mergeBlocks(Kernel, *Factor, F, How).takeError()
-                : Factor.takeError();
+  if (!Factor)
+    return Factor.takeError();
+  unsigned Jam = cantFail(Recipe::parse(RecipeName)).Jam;
+  return mergeBlocks(Kernel, *Factor, F, How, Jam).takeError();
 }
 
 static Error regroupAsRecipeSays(Function &Kernel, Facts &F) {

@@ -2,11 +2,13 @@ jitspec_library(jitspec-transforms
   SOURCES
     ApplyFacts.cpp
     CertainReads.cpp
+    Differences.cpp
     Distinct.cpp
     EdgeCases.cpp
     ExactMath.cpp
     Hoist.cpp
     LoadAhead.cpp
+    Lockstep.cpp
     MemoryFacts.cpp
     MemoryGuard.cpp
     MergeBlocks.cpp

@@ -15,6 +15,7 @@
 #include "DeviceModule.h"
 #include "Errors.h"
 #include "Hoist.h"
+#include "Lockstep.h"
 #include "Mergeable.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -98,6 +99,29 @@ struct Original {
 
 } // namespace
 
+/// Adds to the kernel, out of reach, blocks that do the work of \p Factor
+/// values of \p Index at once. Returns them, or none.
+static SmallVector<BasicBlock *>
+addLockstep(Function &Kernel, Intrinsic::ID Index, uint32_t Factor) {
+  // It goes on using the kernel's parameters and its debug information.
+  Function *Scratch =
+      Function::Create(Kernel.getFunctionType(), GlobalValue::InternalLinkage,
+                       "", Kernel.getParent());
+  ValueToValueMapTy Map;
+  SmallVector<BasicBlock *> Blocks;
+  for (BasicBlock &Block : Kernel)
+    Map[&Block] =
+        Blocks.emplace_back(CloneBasicBlock(&Block, Map, "", Scratch));
+  remapInstructionsInBlocks(Blocks, Map);
+  Blocks.clear();
+  if (runInLockstep(*Scratch, Index, Factor)) {
+    append_range(Blocks, make_pointer_range(*Scratch));
+    Kernel.splice(Kernel.end(), Scratch);
+  }
+  Scratch->eraseFromParent();
+  return Blocks;
+}
+
 static MDNode *rolledLoop(LLVMContext &Context) {
   MDNode *Loop = MDNode::getDistinct(
       Context,
@@ -116,10 +140,11 @@ static size_t chooseAxis(ArrayRef<uint32_t> Sizes, uint32_t Factor) {
 }
 
 Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
-                                 const Facts &F, Merging How) {
+                                 const Facts &F, Merging How, unsigned Jam) {
   assert(Factor >= 2);
   const std::array Sizes{F.Grid.X, F.Grid.Y, F.Grid.Z};
-  size_t Axis = chooseAxis(Sizes, Factor);
+  size_t Axis =
+      Jam && Sizes[Jam - 1] >= Factor ? Jam - 1 : chooseAxis(Sizes, Factor);
   if (Sizes[Axis] < Factor)
     return makeError("blocks can be merged only in a grid of known size");
   removeUnreachableBlocks(Kernel);
@@ -137,12 +162,18 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
       any_of(ReferenceGraph().reach({&Kernel}), [](const GlobalValue *G) {
         return G->getAddressSpace() == SharedSpace;
       })};
+  Original Jammed = Body;
+  Jammed.Blocks.clear();
+  if (Jam && !Rolled)
+    Jammed.Blocks = addLockstep(
+        Kernel, Wide ? Intrinsic::nvvm_read_ptx_sreg_tid_x : Body.BlockIndex,
+        Factor);
   auto NewBlock = [&](BasicBlock *Before = nullptr) {
     return BasicBlock::Create(Kernel.getContext(), "", &Kernel, Before);
   };
   BasicBlock *Entry = NewBlock(Body.Blocks.front());
-  for (Instruction &I : make_early_inc_range(*Body.Blocks.front()))
-    if (isa<AllocaInst>(I))
+  for (Instruction &I : make_early_inc_range(instructions(Kernel)))
+    if (isa<AllocaInst>(I) && I.getParent() != Entry)
       I.moveBefore(*Entry, Entry->end());
 
   uint32_t Total = Sizes[Axis];
@@ -175,7 +206,9 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
     Thread = Builder.CreateNUWMul(Builder.CreateURem(Real, Share),
                                   Builder.getInt32(Factor));
   }
-  for (uint32_t I = 0; I < Factor && !Rolled; ++I)
+  if (!Jammed.Blocks.empty())
+    Jammed.emitCopy(Builder, First, Thread);
+  for (uint32_t I = 0; I < Factor && !Rolled && Jammed.Blocks.empty(); ++I)
     if (Thread)
       Body.emitCopy(Builder, First,
                     Builder.CreateNUWAdd(Thread, Builder.getInt32(I)));

@@ -19,9 +19,11 @@ enum class Merging : uint8_t {
 };
 
 /// Has each block do the work of \p Factor along one axis of the grid. \p F
-/// must have been applied. Returns how to launch the result.
+/// must have been applied. Unless \p Jam is 0, it numbers that axis from 1, and
+/// the blocks run in lockstep if they can. Returns how to launch the result.
 llvm::Expected<LaunchRule> mergeBlocks(llvm::Function &Kernel, uint32_t Factor,
-                                       const Facts &F, Merging How);
+                                       const Facts &F, Merging How,
+                                       unsigned Jam = 0);
 
 /// Once the merged kernel is simplified, starts the first loads of all its
 /// blocks together.

@@ -17,6 +17,7 @@
 #include "LoadAhead.h"
 #include "MemoryFacts.h"
 #include "MergeBlocks.h"
+#include "Mergeable.h"
 #include "MultiplyDivisions.h"
 #include "NarrowIndices.h"
 #include "Optimizer.h"
@@ -129,10 +130,13 @@ static void prepare(DeviceTarget &Target, const Recipe &How,
 
 static Error merge(DeviceTarget &Target, Function &Entry, Function *Slow,
                    const Recipe &How, const Facts &F, LaunchRule &Rule) {
+  // The optimizer may have left no proof that all threads meet at a barrier.
+  if (!isMergeable(Entry) || (Slow && !isMergeable(*Slow)))
+    return Error::success();
   Expected<LaunchRule> Merged = mergeBlocks(
-      Entry, How.Merge, F, How.Wide ? Merging::Wide : Merging::Plain);
+      Entry, How.Merge, F, How.Wide ? Merging::Wide : Merging::Plain, How.Jam);
   if (Merged && Slow)
-    Merged = mergeBlocks(*Slow, How.Merge, F, Merging::Rolled);
+    Merged = mergeBlocks(*Slow, How.Merge, F, Merging::Rolled, How.Jam);
   if (!Merged)
     return Merged.takeError();
   Rule.MergedBlocks = Merged->MergedBlocks;

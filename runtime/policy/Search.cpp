@@ -99,6 +99,15 @@ static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
       R.Merge = std::max<uint8_t>(R.Merge, 4);
     }
   });
+  for (uint8_t Axis : {1, 2})
+    for (uint8_t Factor : {2, 4})
+      Moves.emplace_back([&, Axis, Factor, Multiprocessors](Recipe &R) {
+        uint8_t Merge = R.Jam == Axis ? R.Merge * Factor : Factor;
+        if (isWorthJamming(Kernel, F, Axis, Merge, Multiprocessors)) {
+          R.Jam = Axis;
+          R.Merge = Merge;
+        }
+      });
   // The order matters only to blocks that do not all run at once.
   uint64_t Waves = F.Grid.product() * F.Block.product() /
                    (std::max(Multiprocessors, 1U) * 2048UL);

@@ -19,6 +19,16 @@ bool isWorthMerging(const KernelInfo &Kernel, const Facts &F, unsigned Factor) {
          Kernel.Instructions <= MaxCode / Factor;
 }
 
+/// Each thread then has work for several, so fewer blocks keep the GPU busy.
+bool isWorthJamming(const KernelInfo &Kernel, const Facts &F, unsigned Axis,
+                    unsigned Factor, unsigned Multiprocessors) {
+  constexpr unsigned MaxCode = 4000, MostBlocks = 8;
+  return Kernel.Mergeable && Kernel.HasLoops && Factor <= MostBlocks &&
+         (Axis == 1 ? F.Grid.X : F.Grid.Y) >= Factor &&
+         F.Grid.product() >= uint64_t{Multiprocessors} * Factor * 3 / 4 &&
+         Kernel.Instructions <= MaxCode / Factor;
+}
+
 /// Multiprocessors are evenly loaded from some four blocks each. Blocks of
 /// under two warps cannot fill them, and those of over 16 leave gaps.
 uint8_t fittingWarps(const Facts &F, unsigned Multiprocessors) {

@@ -18,6 +18,9 @@ inline bool isHuge(const KernelInfo &Kernel) {
 }
 
 bool isWorthMerging(const KernelInfo &Kernel, const Facts &F, unsigned Factor);
+/// Likewise in lockstep. \p Axis is the value of the knob.
+bool isWorthJamming(const KernelInfo &Kernel, const Facts &F, unsigned Axis,
+                    unsigned Factor, unsigned Multiprocessors);
 
 /// The warps of a block that would suit the GPU better than the program's, or
 /// 0.

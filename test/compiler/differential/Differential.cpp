@@ -123,7 +123,9 @@ static Facts drawFacts(const KernelInfo &Kernel, Launch &L, bool Distinct) {
 /// Another launch for which \p F holds. Pointers stay, with their aliasing.
 static Launch vary(Launch L, const KernelInfo &Kernel, const Facts &F) {
   for (const Field &Place : Kernel.Fields) {
-    if (Place.Kind != FieldKind::Integer)
+    // The manifest may take a bool in a copied struct for an integer.
+    if (Place.Kind != FieldKind::Integer ||
+        L.bytes(Place.Param, Place.Offset) == static_cast<void *>(&L.P.On))
       continue;
     uint64_t Value = drawInteger();
     for (const FieldFact &Fact : F.Fields)
@@ -214,6 +216,7 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   Tally["merged"] += Compiled.Rule.MergedBlocks != Extent();
   Tally["merged with a barrier in a loop"] +=
       Request.Recipe->Merge && StringRef(Kernel.Name).ends_with("Rounds");
+  Tally["merged in lockstep"] += Request.Recipe->Merge && Request.Recipe->Jam;
   Tally["constants"] += !Request.Assumed.Constants.empty();
   Tally["guarded constants"] +=
       any_of(Request.Assumed.Memory,

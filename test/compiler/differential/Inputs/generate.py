@@ -149,8 +149,9 @@ class Kernel:
         body = " ".join(self.statement(depth - 1) for _ in range(2))
         if kind == 3:
             bound = self.rng.choice(
-                ["N % 9", "P.Count % 5", "A % 4", "P.Sizes[0] % 6", "3"]
+                ["N % 9", "P.Count % 5", "A % 4", "P.Sizes[0] % 6", "3", "Id / 7 % 5"]
             )
+            body += self.rng.choice(["", "", " if (W % 5 == 0) break;"])
             return f"for (int I = 0; I < (int)({bound}); ++I) {{ {body} }}"
         test = self.rng.choice(
             ["Flag", "P.On", "P.Sizes[1]", "(int)Id < N", self.value(1) + " & 1"]
@@ -158,8 +159,10 @@ class Kernel:
         return f"if ({test}) {{ {body} }} else {{ {self.statement(0)} }}"
 
     def exchange(self):
+        # Some blocks would fill their tiles alike.
+        value = self.rng.choice(["V", "T * N + I", "Table[T % TableSize] + blockIdx.y"])
         return (
-            "Tile[T] = V; __syncthreads(); W += Tile[(T + 1) % Threads];"
+            f"Tile[T] = {value}; __syncthreads(); W += Tile[(T + 1) % Threads];"
             " __syncthreads();"
         )
 
@@ -167,7 +170,8 @@ class Kernel:
         lines = [self.statement(2) for _ in range(4)]
         shape = self.rng.randrange(4)
         if name.endswith("Rounds"):
-            lines.append(f"for (int I = 0; I < (N & 3); ++I) {{ {self.exchange()} }}")
+            end = self.rng.choice(["N", "(N + blockIdx.x / 3)"])
+            lines.append(f"for (int I = 0; I < ({end} & 3); ++I) {{ {self.exchange()} }}")
         elif shape == 0:
             lines.insert(self.rng.randrange(4), self.exchange())
         elif shape == 1:
