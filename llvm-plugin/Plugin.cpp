@@ -145,7 +145,7 @@ static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
 
 static Error regroupAsRecipeSays(Function &Kernel, Facts &F) {
   Expected<unsigned> Warps = knobValue(&Recipe::Warps, "warps2");
-  return Warps ? regroupThreads(Kernel, *Warps, F).takeError()
+  return Warps ? regroupThreads(Kernel, *Warps * 32, F).takeError()
                : Warps.takeError();
 }
 

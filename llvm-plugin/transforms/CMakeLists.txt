@@ -14,6 +14,7 @@ jitspec_library(jitspec-transforms
     MergeBlocks.cpp
     MultiplyDivisions.cpp
     NarrowIndices.cpp
+    OnChip.cpp
     Reciprocals.cpp
     Regroup.cpp
     RepeatLoops.cpp

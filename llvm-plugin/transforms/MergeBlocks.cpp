@@ -189,6 +189,9 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
         Intrinsic::umin, End,
         Builder.CreateAdd(Start, Builder.getInt32(Factor)));
     Builder.CreateBr(Rest);
+  } else if (!Jammed.Blocks.empty() && Total % Factor == 0) {
+    // Its blocks may be few and long, and a slow last one would hold up all.
+    Builder.CreateBr(Whole);
   } else {
     Builder.CreateCondBr(Builder.CreateICmpULT(Index, Builder.getInt32(Last)),
                          Whole, Rest);
@@ -218,7 +221,8 @@ Expected<LaunchRule> mergeBlocks(Function &Kernel, uint32_t Factor,
 
   Builder.SetInsertPoint(Rest);
   PHINode *Current = Builder.CreatePHI(Builder.getInt32Ty(), 2);
-  Current->addIncoming(Start, Entry);
+  if (is_contained(successors(Entry), Rest))
+    Current->addIncoming(Start, Entry);
   Body.emitCopy(Builder, Current);
   Value *Next = Builder.CreateNUWAdd(Current, Builder.getInt32(1));
   Current->addIncoming(Next, Builder.GetInsertBlock());

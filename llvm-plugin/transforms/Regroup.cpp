@@ -27,7 +27,7 @@ static Value *readIndex(IRBuilder<> &Builder, Intrinsic::ID Name,
   return Index;
 }
 
-Expected<LaunchRule> regroupThreads(Function &Kernel, uint32_t Warps,
+Expected<LaunchRule> regroupThreads(Function &Kernel, uint32_t Threads,
                                     Facts &F) {
   if (!F.Block.isKnown() || !F.Grid.X)
     return makeError("threads can be regrouped only in a launch of known size");
@@ -36,7 +36,7 @@ Expected<LaunchRule> regroupThreads(Function &Kernel, uint32_t Warps,
     return makeError("the threads of this kernel cannot be regrouped");
   const LaunchRule Rule{.ProgramThreads =
                             static_cast<uint32_t>(F.Block.product()),
-                        .Threads = Warps * 32};
+                        .Threads = Threads};
   const uint32_t Total = Rule.ProgramThreads * F.Grid.X,
                  Blocks = Rule.grid(F.Grid).X;
   SmallVector<IntrinsicInst *> Calls;

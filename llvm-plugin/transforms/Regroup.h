@@ -12,9 +12,10 @@ class Function;
 namespace jitspec {
 
 /// \p F must have been applied, and must give the block and the grid's width.
-/// It then describes the new launch. Returns how to make that launch.
+/// It then describes the new launch, with blocks of \p Threads. Returns how to
+/// make that launch.
 llvm::Expected<LaunchRule> regroupThreads(llvm::Function &Kernel,
-                                          uint32_t Warps, Facts &F);
+                                          uint32_t Threads, Facts &F);
 
 } // namespace jitspec
 

@@ -20,6 +20,7 @@
 #include "Mergeable.h"
 #include "MultiplyDivisions.h"
 #include "NarrowIndices.h"
+#include "OnChip.h"
 #include "Optimizer.h"
 #include "Parameters.h"
 #include "Reciprocals.h"
@@ -157,16 +158,17 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   auto Merges = [&] {
     return How.Merge && std::max({F.Grid.X, F.Grid.Y, F.Grid.Z}) >= How.Merge;
   };
-  bool Regroups = How.fittedTo(Kernel, F).Warps;
-  if (Merges() || Regroups || How.Inline)
+  const Recipe Fitted = How.fittedTo(Kernel, F);
+  unsigned Regrouped = Fitted.Lanes ? Fitted.Lanes : Fitted.Warps * 32;
+  if (Merges() || Regrouped || How.Inline)
     inlineEverything(M, How.Inline && roundsOnce(M));
   prepare(Target, How, Flags);
 
   applyFacts(Entry, F);
   foldFields(Entry, F);
   LaunchRule Rule;
-  if (Regroups)
-    if (Error E = regroupThreads(Entry, How.Warps, F).moveInto(Rule))
+  if (Regrouped)
+    if (Error E = regroupThreads(Entry, Regrouped, F).moveInto(Rule))
       return E;
   if (!capsRegisters(Entry, Flags))
     boundBlock(Entry, F.Block, How);
@@ -193,6 +195,8 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   if (Merges())
     if (Error E = merge(Target, Entry, Memory.slowCode(), How, F, Rule))
       return E;
+  if (Fitted.OnChip)
+    keepArraysOnChip(Entry, F.Block);
   if (How.Ahead)
     loadAhead(Entry);
   if (How.Reciprocals)

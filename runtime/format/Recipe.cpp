@@ -21,9 +21,9 @@ static bool hasUnknownDivisor(const KernelInfo &Kernel, const Facts &F) {
 
 /// The threads along x are numbered in 31 bits.
 static bool canRegroup(const KernelInfo &Kernel, const Facts &F,
-                       uint32_t Warps) {
+                       uint32_t NewSize) {
   uint64_t Threads = F.Block.product();
-  return Kernel.Solitary && Threads && F.Grid.X && Threads != Warps * 32UL &&
+  return Kernel.Solitary && Threads && F.Grid.X && Threads != NewSize &&
          Threads * F.Grid.X < INT32_MAX - 1024;
 }
 

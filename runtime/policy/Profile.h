@@ -21,7 +21,7 @@ struct Trial {
 };
 
 /// The variants of one shape.
-constexpr size_t MostTrials = 48;
+constexpr size_t MostTrials = 64;
 
 /// The launches for which one set of facts holds.
 struct Shape {

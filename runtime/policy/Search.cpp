@@ -57,6 +57,8 @@ static std::vector<Move> registerMoves(const Trial &From, const Facts &F,
       R.Spill = 1;
     });
   }
+  if (From.Uses && From.Uses->Stack > From.Uses->SpillStores)
+    Moves.emplace_back([](Recipe &R) { R.OnChip = 1; });
   if (From.Uses && From.Uses->SpillStores)
     Moves.emplace_back([](Recipe &R) { R.Spill = 1; });
   return Moves;
@@ -119,16 +121,37 @@ static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
   if (Waves >= FillsCache)
     for (uint8_t Which : {1, 2})
       Moves.emplace_back([=](Recipe &R) { R.Stream |= Which; });
+  return Moves;
+}
+
+static std::vector<Move> blockMoves(const KernelInfo &Kernel,
+                                    const Recipe &From, const Facts &F,
+                                    unsigned Multiprocessors) {
+  std::vector<Move> Moves;
   auto Own = static_cast<unsigned>(divideCeil(F.Block.product(), 32));
-  Moves.emplace_back([&, Multiprocessors](Recipe &R) {
-    R.Warps = R.Warps ? R.Warps : fittingWarps(F, Multiprocessors);
-  });
-  for (bool Grows : {false, true})
-    Moves.emplace_back([=](Recipe &R) {
-      unsigned Now = R.Warps ? R.Warps : Own;
-      R.Warps =
-          std::clamp(Grows ? bit_floor(2 * Now) : bit_ceil(Now) / 2, 1U, 32U);
+  if (!From.Lanes) {
+    Moves.emplace_back([&, Multiprocessors](Recipe &R) {
+      R.Warps = R.Warps ? R.Warps : fittingWarps(F, Multiprocessors);
     });
+    for (bool Grows : {false, true})
+      Moves.emplace_back([=](Recipe &R) {
+        unsigned Now = R.Warps ? R.Warps : Own;
+        R.Warps =
+            std::clamp(Grows ? bit_floor(2 * Now) : bit_ceil(Now) / 2, 1U, 32U);
+      });
+  }
+  // With so few warps, a multiprocessor has time for more that are part empty.
+  constexpr uint64_t FewWarps = 8;
+  uint64_t Fitting = F.Grid.product() * F.Block.product() /
+                     (std::max(Multiprocessors, 1U) * FewWarps);
+  if (Fitting < 32 && Kernel.HasLoops)
+    for (bool Grows : {false, true})
+      Moves.emplace_back([=](Recipe &R) {
+        uint64_t Next = Grows ? 2 * R.Lanes : R.Lanes / 2;
+        R.Lanes =
+            std::clamp<uint64_t>(R.Lanes ? Next : bit_floor(Fitting), 1, 16);
+        R.Warps = 0;
+      });
   return Moves;
 }
 
@@ -180,19 +203,27 @@ static std::vector<Recipe> neighbours(const KernelInfo &Kernel, const Shape &S,
   if (Best.Recipe->Overlap || isErratic(S.Trials.front()))
     return {};
   std::vector<Move> Moves = launchMoves(Kernel, F, View.Multiprocessors);
+  append_range(Moves,
+               blockMoves(Kernel, *Best.Recipe, F, View.Multiprocessors));
   append_range(Moves, codeMoves(Kernel, *Best.Recipe));
   append_range(Moves, registerMoves(Best, F, View.Multiprocessors));
   std::vector<Recipe> Recipes;
   // This one pays so often that it needs no evidence but the merge's.
   if (Best.Recipe->Merge >= 4)
     Recipes.emplace_back(*Best.Recipe).Wide = 1;
+  Recipe Combined = *Best.Recipe;
   for (const Move &Step : Moves) {
     std::optional<double> Effect = effectOf(Step, S, Kernel);
     bool Helps = Effect && *Effect < Helped;
+    if (Helps)
+      Step(Combined);
     if (!Helps && (!View.Thorough || (Effect && *Effect > Hurt)))
       continue;
     Step(Recipes.emplace_back(*Best.Recipe));
   }
+  // If the moves add up, this saves a round for each.
+  if (View.Thorough)
+    Recipes.insert(Recipes.begin(), Combined);
   return Recipes;
 }
 

@@ -41,6 +41,8 @@ def main():
     options = parser.parse_args()
     knobs = json.loads(subprocess.check_output(["jitspec", "recipes", "--json"]))
     recipes = ["early", *(word for knob in knobs for word in knob["words"][:2])]
+    # These knobs do nothing without a merge.
+    recipes += ["merge2+jam1", "merge2+jam2", "merge2+wide+jam1"]
     recipes.append("+".join(knob["words"][0] for knob in knobs))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         runs = [
