@@ -26,6 +26,7 @@
 #include "MultiplyDivisions.h"
 #include "NamedPass.h"
 #include "NarrowIndices.h"
+#include "OnChip.h"
 #include "Parameters.h"
 #include "Pipeline.h"
 #include "PureMath.h"
@@ -144,9 +145,12 @@ static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
 }
 
 static Error regroupAsRecipeSays(Function &Kernel, Facts &F) {
-  Expected<unsigned> Warps = knobValue(&Recipe::Warps, "warps2");
-  return Warps ? regroupThreads(Kernel, *Warps * 32, F).takeError()
-               : Warps.takeError();
+  Expected<Recipe> How = Recipe::parse(RecipeName);
+  if (!How)
+    return How.takeError();
+  if (!How->regroupedThreads())
+    return makeError("-jitspec-recipe must have a word such as warps2");
+  return regroupThreads(Kernel, How->regroupedThreads(), F).takeError();
 }
 
 static Error repeatAsRecipeSays(Function &Kernel, const Facts &) {

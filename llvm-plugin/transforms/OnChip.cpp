@@ -44,8 +44,10 @@ static Value *threadNumber(IRBuilder<> &Builder, const Extent &Block) {
   return Number;
 }
 
-bool keepArraysOnChip(Function &Kernel, const Extent &Block) {
-  assert(Block.isKnown());
+bool keepArraysOnChip(Function &Kernel, const Facts &F) {
+  const Extent &Block = F.Block;
+  if (!Block.isKnown())
+    return false;
   Module &M = *Kernel.getParent();
   const DataLayout &Layout = M.getDataLayout();
   constexpr uint64_t MostBytes = 48 << 10;

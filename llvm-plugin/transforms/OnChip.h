@@ -11,9 +11,9 @@ class Function;
 
 namespace jitspec {
 
-/// Moves those that are only loaded from and stored to, and that fit. \p Block
-/// must be known.
-bool keepArraysOnChip(llvm::Function &Kernel, const Extent &Block);
+/// Moves those that are only loaded from and stored to, and that fit, if \p F
+/// gives the block.
+bool keepArraysOnChip(llvm::Function &Kernel, const Facts &F);
 
 } // namespace jitspec
 

@@ -158,8 +158,7 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   auto Merges = [&] {
     return How.Merge && std::max({F.Grid.X, F.Grid.Y, F.Grid.Z}) >= How.Merge;
   };
-  const Recipe Fitted = How.fittedTo(Kernel, F);
-  unsigned Regrouped = Fitted.Lanes ? Fitted.Lanes : Fitted.Warps * 32;
+  unsigned Regrouped = How.fittedTo(Kernel, F).regroupedThreads();
   if (Merges() || Regrouped || How.Inline)
     inlineEverything(M, How.Inline && roundsOnce(M));
   prepare(Target, How, Flags);
@@ -195,8 +194,8 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   if (Merges())
     if (Error E = merge(Target, Entry, Memory.slowCode(), How, F, Rule))
       return E;
-  if (Fitted.OnChip)
-    keepArraysOnChip(Entry, F.Block);
+  if (How.OnChip)
+    keepArraysOnChip(Entry, F);
   if (How.Ahead)
     loadAhead(Entry);
   if (How.Reciprocals)

@@ -20,6 +20,9 @@ struct Recipe {
   /// With every knob off that does not apply to this kernel and these facts.
   Recipe fittedTo(const KernelInfo &Kernel, const Facts &F) const;
 
+  /// How many threads it gives each block, or 0 to leave them as they are.
+  unsigned regroupedThreads() const { return Lanes ? Lanes : Warps * 32; }
+
   auto operator<=>(const Recipe &) const = default;
 };
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 using namespace jitspec;
+using testing::AnyOf;
 using testing::Contains;
 using testing::Each;
 using testing::ElementsAre;
@@ -68,6 +69,31 @@ TEST_F(Search, AMergeThatHasWonIsWidenedEvenUnderABudget) {
   judge({.Roomy = 1}, 190);
   judge({.Roomy = 1, .Merge = 4}, 150);
   EXPECT_THAT(next(), Contains("early+roomy+merge4+wide"));
+}
+
+TEST_F(Search, MovesThatHaveHelpedAreAlsoMadeAtOnce) {
+  judge({.Roomy = 1}, 190);
+  judge({.Roomy = 1, .Ahead = 1}, 170);
+  judge({.Roomy = 1, .Narrow = 1}, 170);
+  judge({.Roomy = 1, .Warps = 1}, 100);
+  EXPECT_THAT(next().front(), HasSubstr("narrow+ahead"));
+}
+
+TEST_F(Search, FewThreadsAreSpreadAndManyBlocksGoInLockstep) {
+  judge({.Roomy = 1}, 190);
+  EXPECT_THAT(next(), Contains("early+roomy+lanes2"));
+  EXPECT_THAT(next(), Each(Not(HasSubstr("jam"))));
+  S.Assumed.Grid = {1, 500, 1};
+  EXPECT_THAT(next(), Contains("early+roomy+merge4+jam2"));
+  EXPECT_THAT(next(), Each(Not(AnyOf(HasSubstr("lanes"), HasSubstr("jam1")))));
+}
+
+TEST_F(Search, OnlyAKernelWithLocalArraysKeepsThemOnChip) {
+  judge({.Roomy = 1}, 190);
+  S.Trials[1].Uses = {.SpillStores = 64, .Stack = 64};
+  EXPECT_THAT(next(), Each(Not(HasSubstr("onchip"))));
+  S.Trials[1].Uses = {.Stack = 64};
+  EXPECT_THAT(next(), Contains("early+roomy+onchip"));
 }
 
 TEST_F(Search, RegistersAreCappedOnlyIfBlocksWaitForThem) {

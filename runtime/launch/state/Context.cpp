@@ -67,9 +67,13 @@ void Context::beforeWaiting() {
   }
 }
 
+bool Context::wantsPoll() const {
+  return Polled.need() != Need::Nothing &&
+         (!Support.Books.isLimited() || Polled.isDue());
+}
+
 void Context::afterWaiting(bool Drained) {
-  if (Polled.need() == Need::Nothing ||
-      (Support.Books.isLimited() && !Polled.isDue()))
+  if (!wantsPoll())
     return;
   Ledger::Meter Polling(Support.Books, Cost::Watching);
   Polled.pollAll(Drained);

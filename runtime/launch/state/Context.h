@@ -32,6 +32,8 @@ public:
   /// Enclose a call that waits for the GPU. \p Drained: for all of it.
   void beforeWaiting();
   void afterWaiting(bool Drained);
+  /// Whether afterWaiting() would do anything.
+  bool wantsPoll() const;
 
   /// Saves what was learned, about the hottest kernels first.
   void finish();

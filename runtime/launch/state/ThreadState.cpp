@@ -74,8 +74,7 @@ bool ThreadState::beginWait(CUstream Stream) {
     return true;
   View &V = *Mine->Views.front();
   const StreamRecord *R = V.soleRecord(Stream);
-  return !R || R->Finished != R->Begun ||
-         V.context().Polled.need() != Need::Nothing;
+  return !R || R->Finished != R->Begun || V.context().wantsPoll();
 }
 
 void ThreadState::flush() {

@@ -52,7 +52,7 @@ public:
   bool mayBeQuiet() const { return Quiet.load(std::memory_order_relaxed); }
   /// Counts launches like \p L ahead, which need not be seen. Returns how many.
   uint32_t passQuietly(const Launch &L) {
-    constexpr uint32_t Fewest = 64, Most = 1024;
+    constexpr uint32_t Fewest = 16, Most = 1024;
     return Routes.paceOf(L).passAhead(Fewest, Most);
   }
 

@@ -141,6 +141,9 @@ const std::map<std::string, void (*)(int)> commands = {
 
   {"dlopen",   [](int) { EXPECT(library = dlopen(getenv("LIBRARY"), RTLD_NOW)); }},
   {"library",  [](int n) { ((void (*)(int))dlsym(library, "run"))(n); }},
+  {"fewer",    [](int n) { static long before; // Calls of CUDA, since the last time.
+                           long now = ((long (*)())dlsym(RTLD_DEFAULT, "doubleCallsOfThread"))();
+                           EXPECT(now - std::exchange(before, now) < n || !n); }},
   {"dlclose",  [](int) { dlclose(library); }},
 
   {"sleep",    [](int ms) { usleep(ms * 1000); }},

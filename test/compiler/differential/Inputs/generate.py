@@ -46,6 +46,11 @@ static __device__ unsigned lookUp(unsigned V, unsigned Step) {
   for (unsigned I = 0; I < 20; ++I) Own[I] = I < 9 ? 0 : I * I * Step;
   return Own[V % 20];
 }
+static __device__ unsigned tally(unsigned V, unsigned W) {
+  unsigned char Counts[7] = {};
+  for (unsigned I = 0; I < 4; ++I) Counts[(V >> I) % 7] += I + 1;
+  return Counts[W % 7];
+}
 struct Row {
   unsigned Words[Slots];
 };
@@ -73,7 +78,7 @@ LEAVES = """V W I Id N A B B>>32 Flag P.Count P.On P.Small P.Dims[1] threadIdx.x
     In[Id*Slots] In[Id*Slots+1] Maybe?Maybe[Id*Slots]:9 (int)(X*3.5f+N)
     (int)(P.Scale/3*X) (long)In&15""".split()
 RARE_LEAVES = """Table[1] Table[V%TableSize] P.Sizes[2] State[Id] byValue(P,V)
-    byReference(P) ones(V) lookUp(V,77) lookUp(W,N)
+    byReference(P) ones(V) lookUp(V,77) lookUp(W,N) tally(V,W) tally(Id,N)
     P.Dims[I%3] P.Extra[Id*Slots+2] Out[Id*Slots+1]""".split()
 
 

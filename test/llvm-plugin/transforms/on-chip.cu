@@ -1,0 +1,24 @@
+// Each thread gets a row of shared memory, an odd number of words long, for a
+// local array that fits and whose address nothing else sees.
+
+// RUN: %device-ir %s | %opt -S -jitspec-kernel=k \
+// RUN:   -jitspec-facts='{"block":{"x":16,"y":4,"z":1}}' \
+// RUN:   '-passes=default<O2>,jitspec-on-chip' | FileCheck %s --implicit-check-not=alloca
+
+// CHECK: [[Rows:@__jitspec_rows]] = internal addrspace(3) global [4352 x i8] undef, align 4
+// CHECK-NOT: addrspace(3) global
+// CHECK: sreg.tid.y()
+// CHECK: sreg.tid.x()
+// CHECK: [[Offset:%[0-9]+]] = mul i32 {{.*}}, 68
+// CHECK: getelementptr inbounds i8, ptr addrspace(3) [[Rows]], i32 [[Offset]]
+// CHECK: alloca [400 x i32]
+// CHECK: alloca [8 x i32]
+__device__ void see(int *);
+
+KERNEL k(int *Data) {
+  int Counts[16] = {}, Large[400] = {}, Seen[8];
+  see(Seen);
+  ++Counts[Data[0]];
+  ++Large[Data[1]];
+  Data[2] = Counts[Data[3]] + Large[Data[4]];
+}
