@@ -2,6 +2,10 @@
 
 // RUN: %device-clang -fplugin=%plugin -fpass-plugin=%plugin %s -o - \
 // RUN:   | FileCheck %s --implicit-check-not='Loop Header'
+// RUN: %if nvcc %{ nvcc -ptx -D'KERNEL=extern "C" __global__ void' %s -o - \
+// RUN:   | FileCheck %s --check-prefix=NVCC %}
+// NVCC: popc.b32
+// NVCC: popc.b64
 
 template <class Word> __device__ int count(Word Bits) {
   int Count = 0;

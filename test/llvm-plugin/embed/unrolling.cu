@@ -5,6 +5,9 @@
 // RUN:   -mllvm -jitspec-unroll-more %s -o - | FileCheck %s --implicit-check-not=.local
 // RUN: %device-clang -fplugin=%plugin -fpass-plugin=%plugin %s -o - \
 // RUN:   | FileCheck %s --check-prefix=STOCK
+// RUN: %if nvcc %{ nvcc -ptx -D'KERNEL=extern "C" __global__ void' %s -o - \
+// RUN:   | FileCheck %s --check-prefix=NVCC --implicit-check-not=.local %}
+// NVCC: .entry array(
 
 // STOCK-LABEL: .entry array(
 // STOCK: st.local

@@ -176,7 +176,9 @@ class Kernel:
         shape = self.rng.randrange(4)
         if name.endswith("Rounds"):
             end = self.rng.choice(["N", "(N + blockIdx.x / 3)"])
-            lines.append(f"for (int I = 0; I < ({end} & 3); ++I) {{ {self.exchange()} }}")
+            lines.append(
+                f"for (int I = 0; I < ({end} & 3); ++I) {{ {self.exchange()} }}"
+            )
         elif shape == 0:
             lines.insert(self.rng.randrange(4), self.exchange())
         elif shape == 1:
