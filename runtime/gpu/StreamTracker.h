@@ -35,7 +35,8 @@ struct alignas(64) StreamRecord : std::enable_shared_from_this<StreamRecord> {
   std::atomic<CUevent> Marker = nullptr;
   std::atomic<uint64_t> Marked = 0; ///< How much was queued before the marker.
   std::atomic<bool> Shared = false; ///< Another record is for the same stream.
-  uint64_t BrakeAt = 0;             ///< For the Brake, in the record's thread.
+  /// For the Brake and the WaitFilter, in the record's thread.
+  uint64_t BrakeAt = 0, BusyIn = 0;
 };
 
 /// Null and the other default streams, as the driver names them.

@@ -11,6 +11,7 @@
 #define JITSPEC_LAUNCH_SHORTCUTS_H
 
 #include "HookABI.h"
+#include "WaitFilter.h"
 #include "llvm/ADT/DenseMapInfo.h"
 #include <array>
 #include <functional>
@@ -38,19 +39,17 @@ public:
     if (!E.Left || E.For != Wanted)
       return false;
     --E.Left;
-    ++Unseen;
+    Waits.noteShortcut();
     return true;
   }
-  /// How many were taken since the thread last waited.
-  uint64_t unseen() const { return Unseen; }
-  void noteWait() { Unseen = 0; }
+  WaitFilter &waits() { return Waits; }
 
   bool hasRoom(const Key &Wanted) { return !entryFor(Wanted).Left; }
   /// The caller has counted the \p Launches. \p TakeBack gets those that are
   /// not made.
   void open(const Key &For, uint32_t Launches,
             std::function<void(uint64_t)> TakeBack) {
-    entryFor(For) = {For, Launches, std::move(TakeBack)};
+    entryFor(For) = {std::move(TakeBack), For, Launches};
   }
   void close() {
     for (Entry &E : Entries)
@@ -60,9 +59,9 @@ public:
 
 private:
   struct Entry {
+    std::function<void(uint64_t)> TakeBack;
     Key For;
     uint32_t Left = 0;
-    std::function<void(uint64_t)> TakeBack;
   };
 
   Entry &entryFor(const Key &K) {
@@ -70,7 +69,7 @@ private:
     return Entries[(Hash + 37 * K.Magnitude) % Entries.size()];
   }
 
-  uint64_t Unseen = 0;
+  WaitFilter Waits;
   std::array<Entry, 256> Entries;
 };
 

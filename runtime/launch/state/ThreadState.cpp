@@ -54,7 +54,9 @@ ThreadState::View *ThreadState::enter(Process &State, Services &Support,
   if (!Entered)
     return nullptr;
   erase_if(T.Views, [&](auto &V) { return &V->context() == Entered.get(); });
-  return T.Views.emplace_back(std::make_unique<View>(std::move(Entered))).get();
+  T.Views.push_back(
+      std::make_unique<View>(std::move(Entered), T.Direct.waits()));
+  return T.Views.back().get();
 }
 
 Shortcuts *ThreadState::shortcuts(Process &State) {
@@ -63,17 +65,24 @@ Shortcuts *ThreadState::shortcuts(Process &State) {
 }
 
 uint64_t ThreadState::backlog(const StreamRecord &Record) {
-  return Record.Queued - Record.Finished + (Mine ? Mine->Direct.unseen() : 0);
+  return Record.Queued - Record.Finished +
+         (Mine ? Mine->Direct.waits().unseen() : 0);
 }
 
 bool ThreadState::beginWait(CUstream Stream) {
   if (!Mine)
     return true;
-  Mine->Direct.noteWait();
+  WaitFilter &Waits = Mine->Direct.waits();
+  if (Waits.passes(Stream))
+    return false;
   if (Mine->Views.size() != 1)
     return true;
   View &V = *Mine->Views.front();
-  const StreamRecord *R = V.soleRecord(Stream);
+  StreamRecord *R = V.soleRecord(Stream);
+  if (!Stream)
+    Waits.noteWaitForAll();
+  else if (R)
+    Waits.noteWait(*R, Stream);
   return !R || R->Finished != R->Begun || V.context().wantsPoll();
 }
 
@@ -108,7 +117,7 @@ KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
   return U.Kernel.get();
 }
 
-StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
+void ThreadState::View::turnTo(CUstream Stream) {
   if (Streams.size() >= PurgeAt) {
     // Streams that are destroyed unseen never look dead.
     bool All = Streams.size() >= MaxRemembered;
@@ -123,7 +132,6 @@ StreamRecord &ThreadState::View::otherStream(CUstream Stream) {
     Neighbours::noteStream(Stream);
   }
   LastStream = Slot.get();
-  return *Slot;
 }
 
 StreamRecord *ThreadState::View::soleRecord(CUstream Stream) {

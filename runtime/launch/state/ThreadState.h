@@ -16,8 +16,8 @@ public:
   /// A thread's view of one context.
   class View {
   public:
-    explicit View(std::shared_ptr<Context> Shared)
-        : Shared(std::move(Shared)) {}
+    View(std::shared_ptr<Context> Shared, WaitFilter &Waits)
+        : Shared(std::move(Shared)), Waits(Waits) {}
     ~View() { flush(); }
 
     Context &context() const { return *Shared; }
@@ -26,11 +26,13 @@ public:
     /// \p L is the launch that it is wanted for, if any.
     KernelInstance *kernel(const Cudart &Runtime, const void *Handle,
                            const Launch *L = nullptr);
+    /// For a call that puts work on \p Stream.
     StreamRecord &stream(CUstream Stream) {
-      return LastStream && LastStream->Stream.load(std::memory_order_relaxed) ==
-                               Stream
-                 ? *LastStream
-                 : otherStream(Stream);
+      if (!LastStream ||
+          LastStream->Stream.load(std::memory_order_relaxed) != Stream)
+        turnTo(Stream);
+      Waits.noteWork(*LastStream, Stream);
+      return *LastStream;
     }
 
     /// The record of \p Stream if no other thread has one, and else null. A
@@ -46,9 +48,10 @@ public:
       uint32_t Launches = 0;
       bool Reported = false;
     };
-    StreamRecord &otherStream(CUstream Stream);
+    void turnTo(CUstream Stream);
 
     std::shared_ptr<Context> Shared;
+    WaitFilter &Waits;
     llvm::DenseMap<std::pair<const void *, const void *>, Use> Kernels;
     llvm::DenseMap<CUstream, std::shared_ptr<StreamRecord>> Streams;
     StreamRecord *LastStream = nullptr;
@@ -80,9 +83,10 @@ public:
 private:
   static ThreadState &get();
 
-  uint64_t Generation = 0;
-  std::vector<std::unique_ptr<View>> Views;
+  /// What a shortcut and its wait need lies in one line of the cache.
+  alignas(64) uint64_t Generation = 0;
   Shortcuts Direct;
+  std::vector<std::unique_ptr<View>> Views;
 };
 
 } // namespace jitspec
