@@ -15,6 +15,8 @@ static constexpr double TimingsOfTrial = 16;
 static constexpr double RiskedPart = 0.5;
 static constexpr uint64_t FewestLaunches = 3;
 static constexpr double ShortestRest = 1'000;
+/// Where the GPU waits for the host, the hooks of a variant take about that.
+static constexpr double LeastFelt = 0.75;
 /// A heat is given up if its graph, or its launches, stay away for so long.
 static constexpr uint64_t Patience = 256;
 
@@ -29,8 +31,6 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
 }
 
 bool Contest::isDormant() const {
-  // Where the GPU waits for the host, the hooks of a variant take about that.
-  constexpr double LeastFelt = 0.75;
   if (!Timed || !Kernel.Books.isLimited() || Current || Benched)
     return false;
   if (Known.best())
@@ -459,6 +459,9 @@ Contest::Rest Contest::rest() const {
   else if (isOpen() && Budget::isWorthRacing(Known.Typical, Kernel))
     R.Launches = std::min(Within(Books.rest(credit())),
                           Launches + Within(Budget::HotTime));
+  // Else a later run's whole first rest would go through the hooks.
+  if (Timed && Books.isLimited() && (!Known.best() || Saving < LeastFelt))
+    R.Launches = std::min(R.Launches, Kernel.launchesUntilKnown(Known.Typical));
   if (isProbed())
     R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};
   return R;

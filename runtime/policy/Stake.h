@@ -63,13 +63,19 @@ public:
   bool mayBeQueued() const { return MayOverlap && !Queued && !isFamiliar(); }
   /// Whether it has shown that it seldom follows other work on its stream.
   bool findsStreamIdle() const {
-    return Stream && Launched >= EnoughLaunches / 4 && Backlogged < 0.1;
+    return Stream && Launched >= ToFindIdle && Backlogged < 0.1;
   }
   /// Whether launches of \p Time lose enough to the hooks to be worth passing
   /// by unseen. Behind other work only short ones do, which the host holds up.
   bool feelsHooks(double Time) const {
-    return findsStreamIdle() ? Time < 10 * ShortTime
+    return findsStreamIdle() ? Time < ShortIfIdle
                              : isFamiliar() && Time < ShortTime;
+  }
+  /// After how many more launches feelsHooks() may come to say yes.
+  uint64_t launchesUntilKnown(double Time) const {
+    double Goal = Launched < ToFindIdle ? ToFindIdle : ToBeFamiliar;
+    bool MayChange = Launched < Goal && Time < ShortIfIdle && !feelsHooks(Time);
+    return MayChange ? static_cast<uint64_t>(Goal - Launched) : UINT64_MAX;
   }
 
   static constexpr double ShortTime = 50;
@@ -81,11 +87,13 @@ public:
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:
-  bool isFamiliar() const { return Launched >= 8 * EnoughLaunches; }
+  bool isFamiliar() const { return Launched >= ToBeFamiliar; }
 
   /// For a race of sequences, as many again are needed. Without a budget it may
   /// take several runs.
   static constexpr double EnoughLaunches = 512, FewestLaunches = 48;
+  static constexpr double ToFindIdle = 128, ToBeFamiliar = 4096;
+  static constexpr double ShortIfIdle = 500;
   static constexpr double MajorShare = 0.02;
 
   const double EarlierWork, EarlierTotal;
