@@ -2,10 +2,14 @@
 // use one place in it, and every store goes on to L2. In shared memory each
 // thread gets a row. Rows are an odd number of words apart, so that one place
 // in all of them lies in different banks.
+//
+// Real kernels now and then index just past a local array, and get away with it
+// on the stack. Here they would reach another thread's row, so such an access
+// goes to a spare word.
 
 #include "OnChip.h"
 #include "DeviceModule.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
@@ -14,22 +18,86 @@ using namespace llvm;
 
 namespace jitspec {
 
-/// Else the program could tell which memory it lies in.
-static bool hidesAddress(AllocaInst &Local) {
-  SetVector<Value *> Pointers;
-  Pointers.insert(&Local);
-  for (size_t Next = 0; Next < Pointers.size(); ++Next)
-    for (Use &U : Pointers[Next]->uses()) {
-      User *By = U.getUser();
-      if (isa<GetElementPtrInst, PHINode, SelectInst>(By))
-        Pointers.insert(By);
-      else if (!isa<LoadInst, ICmpInst, MemIntrinsic, LifetimeIntrinsic>(By) &&
-               !(isa<StoreInst>(By) &&
-                 U.getOperandNo() == StoreInst::getPointerOperandIndex()))
-        return false;
-    }
-  return true;
-}
+namespace {
+
+/// A local array that is only loaded from and stored to. Else the program could
+/// tell which memory it lies in.
+class Array {
+public:
+  explicit Array(AllocaInst &Local)
+      : Local(Local), Layout(Local.getDataLayout()),
+        Word(std::max(Local.getAlign(), Align(4))),
+        Size(alignTo(*Local.getAllocationSize(Layout), Word)) {}
+
+  /// Whether all uses of the array allow it.
+  bool gather() {
+    SmallVector<Instruction *> Pointers{&Local};
+    while (!Pointers.empty())
+      for (Use &U : Pointers.pop_back_val()->uses()) {
+        auto *By = cast<Instruction>(U.getUser());
+        if (isa<GetElementPtrInst>(By))
+          Pointers.push_back(By);
+        else if (isa<LifetimeIntrinsic>(By))
+          Markers.push_back(By);
+        else if (!addAccess(*By, U))
+          return false;
+      }
+    return true;
+  }
+
+  uint64_t rowSize() const {
+    return (Size + (Unproven.empty() ? 0 : Word.value())) | Word.value();
+  }
+
+  void moveTo(GlobalVariable &Rows, const Extent &Block);
+
+private:
+  bool isWithin(const Use &Pointer, uint64_t Bytes) const {
+    APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
+    return Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true) ==
+               &Local &&
+           Bytes <= Size && Offset.ule(Size - Bytes);
+  }
+
+  bool addAccess(Instruction &By, Use &Pointer) {
+    if (auto *Bulk = dyn_cast<MemIntrinsic>(&By))
+      return Bulk->getLengthInBytes() &&
+             isWithin(Pointer, Bulk->getLengthInBytes()->getLimitedValue());
+    if (!isa<LoadInst>(By) &&
+        !(isa<StoreInst>(By) &&
+          Pointer.getOperandNo() == StoreInst::getPointerOperandIndex()))
+      return false;
+    uint64_t Bytes = Layout.getTypeStoreSize(getLoadStoreType(&By));
+    if (isWithin(Pointer, Bytes))
+      return true;
+    Unproven.push_back(&Pointer);
+    return Bytes <= Word.value();
+  }
+
+  void confine(Use &Pointer, Value *Row) const {
+    IRBuilder<> Builder(cast<Instruction>(Pointer.getUser()));
+    Value *Offset = Builder.getInt32(0);
+    for (auto *Step = dyn_cast<GetElementPtrInst>(Pointer); Step;
+         Step = dyn_cast<GetElementPtrInst>(Step->getPointerOperand()))
+      Offset = Builder.CreateAdd(
+          Builder.CreateTrunc(
+              emitGEPOffset(&Builder, Layout, Step, /*NoAssumptions=*/true),
+              Offset->getType()),
+          Offset);
+    Pointer = Builder.CreateInBoundsPtrAdd(
+        Row, Builder.CreateBinaryIntrinsic(Intrinsic::umin, Offset,
+                                           Builder.getInt32(Size)));
+  }
+
+  AllocaInst &Local;
+  const DataLayout &Layout;
+  Align Word;
+  uint64_t Size;
+  SmallVector<Use *> Unproven; ///< Accesses that may miss the array.
+  SmallVector<Instruction *> Markers;
+};
+
+} // namespace
 
 static Value *threadNumber(IRBuilder<> &Builder, const Extent &Block) {
   Value *Number = Builder.getInt32(0);
@@ -44,6 +112,24 @@ static Value *threadNumber(IRBuilder<> &Builder, const Extent &Block) {
   return Number;
 }
 
+void Array::moveTo(GlobalVariable &Rows, const Extent &Block) {
+  Rows.setAlignment(Word);
+  IRBuilder<> Builder(&Local);
+  Value *Row = Builder.CreateInBoundsPtrAdd(
+      &Rows, Builder.CreateMul(threadNumber(Builder, Block),
+                               Builder.getInt32(rowSize())));
+  if (!Unproven.empty())
+    Builder.CreateMemSet(
+        Builder.CreateInBoundsPtrAdd(Row, Builder.getInt32(Size)),
+        Builder.getInt8(0), Word.value(), Word);
+  for (Use *Pointer : Unproven)
+    confine(*Pointer, Row);
+  for (Instruction *Marker : Markers)
+    Marker->eraseFromParent();
+  Local.replaceAllUsesWith(Builder.CreateAddrSpaceCast(Row, Local.getType()));
+  Local.eraseFromParent();
+}
+
 bool keepArraysOnChip(Function &Kernel, const Facts &F) {
   const Extent &Block = F.Block;
   if (!Block.isKnown())
@@ -55,36 +141,24 @@ bool keepArraysOnChip(Function &Kernel, const Facts &F) {
   for (const GlobalVariable &V : M.globals())
     if (V.getAddressSpace() == SharedSpace)
       Used += alignTo(Layout.getTypeAllocSize(V.getValueType()), 16);
-  SmallVector<AllocaInst *> Locals;
+  SmallVector<Array, 0> Arrays;
   for (Instruction &I : Kernel.getEntryBlock())
     if (auto *Local = dyn_cast<AllocaInst>(&I);
-        Local && Local->isStaticAlloca() && hidesAddress(*Local))
-      Locals.push_back(Local);
+        Local && Local->isStaticAlloca() &&
+        !Arrays.emplace_back(*Local).gather())
+      Arrays.pop_back();
   bool Changed = false;
-  for (AllocaInst *Local : Locals) {
-    Align Word = std::max(Local->getAlign(), Align(4));
-    uint64_t Row =
-        alignTo(*Local->getAllocationSize(Layout), Word) | Word.value();
-    uint64_t Size = Row * Block.product();
+  for (Array &Local : Arrays) {
+    uint64_t Size = Local.rowSize() * Block.product();
     if (Used + Size > MostBytes)
       continue;
     Used += alignTo(Size, 16);
-    IRBuilder<> Builder(Local);
-    Type *Bytes = ArrayType::get(Builder.getInt8Ty(), Size);
+    Type *Bytes = ArrayType::get(Type::getInt8Ty(M.getContext()), Size);
     auto *Rows = new GlobalVariable(
         M, Bytes, /*isConstant=*/false, GlobalValue::InternalLinkage,
         UndefValue::get(Bytes), "__jitspec_rows", nullptr,
         GlobalValue::NotThreadLocal, SharedSpace);
-    Rows->setAlignment(Word);
-    Value *Own = Builder.CreateInBoundsPtrAdd(
-        Rows,
-        Builder.CreateMul(threadNumber(Builder, Block), Builder.getInt32(Row)));
-    for (User *By : make_early_inc_range(Local->users()))
-      if (auto *Marker = dyn_cast<LifetimeIntrinsic>(By))
-        Marker->eraseFromParent();
-    Local->replaceAllUsesWith(
-        Builder.CreateAddrSpaceCast(Own, Local->getType()));
-    Local->eraseFromParent();
+    Local.moveTo(*Rows, Block);
     Changed = true;
   }
   return Changed;

@@ -1,5 +1,6 @@
 // Each thread gets a row of shared memory, an odd number of words long, for a
-// local array that fits and whose address nothing else sees.
+// local array that fits and whose address nothing else sees. No index leads out of
+// the row: one that misses the array finds a spare word, which starts as 0.
 
 // RUN: %device-ir %s | %opt -S -jitspec-kernel=k \
 // RUN:   -jitspec-facts='{"block":{"x":16,"y":4,"z":1}}' \
@@ -10,9 +11,15 @@
 // CHECK: sreg.tid.y()
 // CHECK: sreg.tid.x()
 // CHECK: [[Offset:%[0-9]+]] = mul i32 {{.*}}, 68
-// CHECK: getelementptr inbounds i8, ptr addrspace(3) [[Rows]], i32 [[Offset]]
+// CHECK: [[Row:%[0-9]+]] = getelementptr inbounds i8, ptr addrspace(3) [[Rows]], i32 [[Offset]]
+// CHECK: [[Spare:%[0-9]+]] = getelementptr inbounds i8, ptr addrspace(3) [[Row]], i32 64
+// CHECK: memset{{.*}} [[Spare]], i8 0, i64 4,
 // CHECK: alloca [400 x i32]
 // CHECK: alloca [8 x i32]
+// CHECK-COUNT-2: umin.i32({{.*}}, i32 64)
+// CHECK: [[Place:%[0-9]+]] = call i32 @llvm.umin.i32({{.*}}, i32 64)
+// CHECK-NEXT: [[Own:%[0-9]+]] = getelementptr inbounds i8, ptr addrspace(3) [[Row]], i32 [[Place]]
+// CHECK-NEXT: load i32, ptr addrspace(3) [[Own]]
 __device__ void see(int *);
 
 KERNEL k(int *Data) {
