@@ -1,4 +1,5 @@
 #include "LocalTables.h"
+#include "Accesses.h"
 #include "DeviceModule.h"
 #include "NamedPass.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -36,20 +37,16 @@ public:
 
   /// Whether all uses of the array allow it.
   bool gather() {
-    SmallVector<Instruction *> Pointers{&Local};
-    while (!Pointers.empty())
-      for (Use &U : Pointers.pop_back_val()->uses()) {
-        auto *By = cast<Instruction>(U.getUser());
-        if (isa<GetElementPtrInst>(By))
-          Pointers.push_back(By);
-        else if (auto *Load = dyn_cast<LoadInst>(By); Load && Load->isSimple())
-          Loads.push_back(Load);
-        else if (isa<LifetimeIntrinsic>(By) || addWrite(*By, U))
-          Dead.push_back(By);
-        else
-          return false;
-      }
-    return is_contained(IsSet, true);
+    auto Add = [&](Instruction &By, Use &Pointer) {
+      if (auto *Load = dyn_cast<LoadInst>(&By); Load && Load->isSimple())
+        Loads.push_back(Load);
+      else if (isa<LifetimeIntrinsic>(By) || addWrite(By, Pointer))
+        Dead.push_back(&By);
+      else
+        return false;
+      return true;
+    };
+    return allAccesses(Local, Add) && is_contained(IsSet, true);
   }
 
   void share() {

@@ -8,6 +8,7 @@
 // goes to a spare word.
 
 #include "OnChip.h"
+#include "Accesses.h"
 #include "DeviceModule.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
@@ -31,18 +32,9 @@ public:
 
   /// Whether all uses of the array allow it.
   bool gather() {
-    SmallVector<Instruction *> Pointers{&Local};
-    while (!Pointers.empty())
-      for (Use &U : Pointers.pop_back_val()->uses()) {
-        auto *By = cast<Instruction>(U.getUser());
-        if (isa<GetElementPtrInst>(By))
-          Pointers.push_back(By);
-        else if (isa<LifetimeIntrinsic>(By))
-          Markers.push_back(By);
-        else if (!addAccess(*By, U))
-          return false;
-      }
-    return true;
+    return allAccesses(Local, [&](Instruction &By, Use &Pointer) {
+      return addAccess(By, Pointer);
+    });
   }
 
   uint64_t rowSize() const {
@@ -60,6 +52,10 @@ private:
   }
 
   bool addAccess(Instruction &By, Use &Pointer) {
+    if (isa<LifetimeIntrinsic>(By)) {
+      Markers.push_back(&By);
+      return true;
+    }
     if (auto *Bulk = dyn_cast<MemIntrinsic>(&By))
       return Bulk->getLengthInBytes() &&
              isWithin(Pointer, Bulk->getLengthInBytes()->getLimitedValue());
