@@ -125,14 +125,14 @@ static void guardMemory(Function &Kernel, const KernelInfo &Info,
 }
 
 /// The value that -jitspec-recipe gives \p Member, which \p Example would set.
-static Expected<unsigned> knobValue(uint8_t Recipe::*Member,
-                                    StringRef Example) {
+template <class Field>
+static Expected<unsigned> knobValue(Field Recipe::*Member, StringRef Example) {
   Expected<Recipe> How = Recipe::parse(RecipeName);
   if (!How)
     return How.takeError();
-  if (!(*How.*Member))
+  if (!std::invoke(Member, *How))
     return makeError("-jitspec-recipe must have a word such as " + Example);
-  return *How.*Member;
+  return std::invoke(Member, *How);
 }
 
 template <Merging How>
@@ -145,12 +145,9 @@ static Error mergeAsRecipeSays(Function &Kernel, const Facts &F) {
 }
 
 static Error regroupAsRecipeSays(Function &Kernel, Facts &F) {
-  Expected<Recipe> How = Recipe::parse(RecipeName);
-  if (!How)
-    return How.takeError();
-  if (!How->regroupedThreads())
-    return makeError("-jitspec-recipe must have a word such as warps2");
-  return regroupThreads(Kernel, How->regroupedThreads(), F).takeError();
+  Expected<unsigned> Threads = knobValue(&Recipe::regroupedThreads, "warps2");
+  return Threads ? regroupThreads(Kernel, *Threads, F).takeError()
+                 : Threads.takeError();
 }
 
 static Error repeatAsRecipeSays(Function &Kernel, const Facts &) {
