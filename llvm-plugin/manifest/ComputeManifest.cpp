@@ -115,6 +115,7 @@ static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
     Info.Hazards.insert(Info.Hazards.begin(), Hazard::FunctionPointer);
   if (Info.Hazards.empty()) {
     Info.Touched = findFootprint(Kernel, Info);
+    Info.Reversible = isReversible(Kernel);
     Info.Mergeable = isMergeable(Kernel);
     Info.Solitary = Info.Mergeable && isSolitary(Kernel);
   }

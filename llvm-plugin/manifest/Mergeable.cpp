@@ -78,21 +78,36 @@ static bool allMeetAtBarriers(Function &Kernel) {
   return true;
 }
 
+/// Memory that only the block can see tells it nothing of the others.
+static bool accessesShared(const Instruction &I) {
+  const auto *Update = dyn_cast<AtomicRMWInst>(&I);
+  const Value *Pointer =
+      Update ? Update->getPointerOperand() : getLoadStorePointerOperand(&I);
+  return Pointer &&
+         getUnderlyingObject(Pointer)->getType()->getPointerAddressSpace() ==
+             SharedSpace;
+}
+
+bool isReversible(Function &Kernel) {
+  return !Kernel.hasOptNone() && !Kernel.hasFnAttribute("nvvm.cluster_dim") &&
+         !Kernel.hasFnAttribute("nvvm.blocksareclusters") &&
+         all_of(instructions(Kernel), [](const Instruction &I) {
+           const auto *Call = dyn_cast<CallBase>(&I);
+           return (staysInBlock(I) || accessesShared(I)) &&
+                  !(Call && seesPlacement(*Call));
+         });
+}
+
 bool isMergeable(Function &Kernel) {
-  if (Kernel.hasOptNone() || Kernel.hasFnAttribute("nvvm.cluster_dim") ||
-      Kernel.hasFnAttribute("nvvm.blocksareclusters") ||
-      any_of(Kernel.args(), [](const Argument &Param) {
-        return Param.hasByValAttr() && !isOnlyRead(Param);
-      }))
-    return false;
-  return all_of(instructions(Kernel),
-                [&](const Instruction &I) {
-                  const auto *Call = dyn_cast<CallBase>(&I);
-                  const auto *Local = dyn_cast<AllocaInst>(&I);
-                  return staysInBlock(I) && !(Call && seesPlacement(*Call)) &&
-                         (!Local || Local->isStaticAlloca());
-                }) &&
-         allMeetAtBarriers(Kernel);
+  auto IsWrittenCopy = [](const Argument &Param) {
+    return Param.hasByValAttr() && !isOnlyRead(Param);
+  };
+  auto CanRepeat = [](const Instruction &I) {
+    const auto *Local = dyn_cast<AllocaInst>(&I);
+    return staysInBlock(I) && (!Local || Local->isStaticAlloca());
+  };
+  return isReversible(Kernel) && none_of(Kernel.args(), IsWrittenCopy) &&
+         all_of(instructions(Kernel), CanRepeat) && allMeetAtBarriers(Kernel);
 }
 
 bool isSolitary(Function &Kernel) {

@@ -9,8 +9,11 @@ class Function;
 
 namespace jitspec {
 
-/// Whether one block can do the work of several, one after the other. This and
-/// the next are for a kernel whose callees are inlined.
+/// Whether its blocks can be started in the opposite order. This and the next
+/// two are for a kernel whose callees are inlined.
+bool isReversible(llvm::Function &Kernel);
+
+/// Whether one block can do the work of several, one after the other.
 bool isMergeable(llvm::Function &Kernel);
 
 /// Whether any thread may run in any block, given its own indices.

@@ -9,7 +9,7 @@ class Module;
 
 namespace jitspec {
 
-/// For a module whose kernel is mergeable. It comes after every pass that
+/// For a module whose kernel is reversible. It comes after every pass that
 /// changes the grid. Returns whether the launch may steer it, which it may not
 /// if the program would see the size of its shared memory change.
 bool zigzagBlocks(llvm::Module &M);

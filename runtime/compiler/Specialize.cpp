@@ -205,7 +205,7 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
   if (How.Multiply)
     multiplyDivisions(Entry);
   Memory.guard();
-  if (How.Zigzag && Kernel.Mergeable && !Request.addsCode())
+  if (How.fittedTo(Kernel, F).Zigzag && !Request.addsCode())
     Rule.Steered = zigzagBlocks(M);
   Rule.GrowsStack = growsStack(M);
   return Rule;

@@ -123,6 +123,9 @@ struct KernelInfo {
   uint32_t Instructions = 0;                ///< Predicts the compile time.
   bool HasLoops = false;
   Footprint Touched;
+  /// Whether its blocks can be started in the opposite order. Older manifests
+  /// say so only through Mergeable.
+  bool Reversible = false;
   /// Whether one block can do the work of several, one after the other.
   bool Mergeable = false;
   /// Whether its threads also share nothing, so that any may be in one block.
@@ -282,6 +285,7 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("sums", K.Touched.SumsAtomically);
   Map("bounds", K.Touched.Bounds);
   Map("offsets", K.Touched.Offsets);
+  Map("reversible", K.Reversible);
   Map("mergeable", K.Mergeable);
   Map("solitary", K.Solitary);
   Map("waits", K.MayWait);

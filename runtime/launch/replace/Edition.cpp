@@ -36,7 +36,7 @@ Edition::load(const Base &From, CompileRequest Request, CompiledCode Code) {
 
   // What the manifest proved of the kernel need not hold of the new code.
   KernelInfo Kernel = From.Kernel;
-  Kernel.Mergeable = Kernel.Solitary = false;
+  Kernel.Reversible = Kernel.Mergeable = Kernel.Solitary = false;
   Kernel.Touched = {};
   Kernel.Cells.clear();
   E->Own.specialize(From.Origin, std::move(Kernel), std::move(Request),

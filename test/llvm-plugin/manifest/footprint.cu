@@ -2,7 +2,7 @@
 
 // RUN: %device-ir %s | %manifest | grep '^kernel' | FileCheck %s
 
-// CHECK: kernel a_barrier {{.*}}"read":[1],"written":[0]}
+// CHECK: kernel a_barrier {{.*}}"read":[1],{{.*}}"written":[0]}
 KERNEL a_barrier(int *Out, const int *In) {
   *Out = *In;
   __syncthreads();
