@@ -19,6 +19,9 @@ struct Launch {
   /// The calls before it on its stream that are not known to have ended. For a
   /// node, the size of its graph.
   uint64_t Backlog = 0;
+  /// At least so many of its thread's launches, on any stream, have not been
+  /// waited for.
+  uint64_t Unawaited = 0;
 
   uint64_t threads() const { return uint64_t(Block.X) * Block.Y * Block.Z; }
   uint64_t blocks() const { return uint64_t(Grid.X) * Grid.Y * Grid.Z; }

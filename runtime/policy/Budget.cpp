@@ -16,7 +16,7 @@ static constexpr double SmallestShare = 0.0025;
 bool Budget::isWorthRacing(double Time, const Stake &Kernel) {
   return Kernel.isAlwaysRaced() ||
          ((Time >= ShortestTime || Kernel.isQueued()) &&
-          Kernel.share() >= SmallestShare);
+          !Kernel.hidesBehindHost(Time) && Kernel.share() >= SmallestShare);
 }
 
 bool Budget::isEarned(const Profile &Known, const Watcher &Watched,

@@ -3,6 +3,7 @@ jitspec_library(jitspec-policy
     Budget.cpp
     Contest.cpp
     FactChooser.cpp
+    Handicaps.cpp
     Heat.cpp
     Ledger.cpp
     Lookout.cpp

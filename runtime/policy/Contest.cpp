@@ -34,8 +34,9 @@ bool Contest::isDormant() const {
   if (!Timed || !Kernel.Books.isLimited() || Current || Benched)
     return false;
   if (Known.best())
-    return Saving < LeastFelt && Known.Typical < Stake::ShortTime &&
-           Kernel.findsStreamIdle();
+    return Kernel.hidesBehindHost(Known.Typical) ||
+           (Saving < LeastFelt && Known.Typical < Stake::ShortTime &&
+            Kernel.findsStreamIdle());
   return !Known.Winner && !Budget::isWorthRacing(Known.Typical, Kernel);
 }
 
@@ -266,7 +267,7 @@ void Contest::beginHeat(const void *Graph, bool Precise) {
 }
 
 std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
-                                           uint64_t Nodes) {
+                                           uint64_t Nodes, uint32_t Kind) {
   if (!Graph && needsSequences())
     Graph = this;
   Absence = Current && Current->Graph != Graph ? Absence + 1 : 0;
@@ -275,11 +276,18 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (!Current)
     beginHeat(Graph, /*Precise=*/Graph && needsSequences());
 
+  if (!Graph && Known.Kinds.skips(Kind))
+    return std::nullopt;
+  if (!Graph && isRacingIn(nullptr) &&
+      Known.Kinds.beginGauging(Kind, Known.Typical)) {
+    count(1, 0);
+    return Turn{.Timed = true, .Heat = Heats, .Kind = Kind, .Gauges = true};
+  }
   if (!Current && !Graph && isProbed() &&
       Watch.probes(Kernel.Books.now(), Kernel.share())) {
     Refusals = 0;
     count(1, favourite());
-    return Turn{favourite(), true};
+    return Turn{.Trial = favourite(), .Timed = true, .Kind = Kind};
   }
   std::optional<Heat::Choice> Chosen;
   if (Current && Current->Graph == Graph) {
@@ -295,8 +303,12 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
     return std::nullopt;
   book(Nodes);
   Warm[Chosen->Trial] = true;
-  return Turn{Chosen->Trial, Chosen->Timed, Heats, /*Replayed=*/false,
-              Chosen->Timed && Graph == this};
+  return Turn{Chosen->Trial,
+              Chosen->Timed,
+              Heats,
+              /*Replayed=*/false,
+              Chosen->Timed && Graph == this,
+              Graph ? std::nullopt : std::optional(Kind)};
 }
 
 std::optional<Contest::Turn> Contest::replay(Dice &Random) {
@@ -331,6 +343,15 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   assert(Done.Timed);
   if (Microseconds && Done.Trial)
     *Microseconds += GuardTime;
+  if (Microseconds && Done.Kind) {
+    bool Applied = Known.Kinds.apply();
+    Microseconds = Known.Kinds.scale(*Done.Kind, *Microseconds,
+                                     /*IsGeneric=*/!Done.Trial, Known.Typical);
+    if (Known.Kinds.apply() != Applied && isRacingIn(nullptr))
+      Current->restart();
+  }
+  if (Done.Gauges)
+    return Known.Kinds.endGauging();
   if (!Done.Heat)
     return Watch.report(Microseconds);
   if (!Current || Done.Heat != Heats)
@@ -460,7 +481,9 @@ Contest::Rest Contest::rest() const {
     R.Launches = std::min(Within(Books.rest(credit())),
                           Launches + Within(Budget::HotTime));
   // Else a later run's whole first rest would go through the hooks.
-  if (Timed && Books.isLimited() && (!Known.best() || Saving < LeastFelt))
+  if (Timed && Books.isLimited() &&
+      (!Known.best() || Saving < LeastFelt ||
+       Known.Typical < Stake::HiddenTime))
     R.Launches = std::min(R.Launches, Kernel.launchesUntilKnown(Known.Typical));
   if (isProbed())
     R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};

@@ -81,14 +81,16 @@ public:
     uint32_t Heat = 0;  ///< None for a probe.
     bool Replayed = false;
     bool Sequence = false; ///< The time is the mean of SequenceLength launches.
+    std::optional<uint32_t> Kind; ///< Of a launch that is timed by itself.
+    bool Gauges = false;          ///< Its time is only for the handicaps.
   };
   /// Whether a graph that holds the kernel should ask for turns.
   bool wantsTurns();
   /// Nothing if the launch is not needed, and is to be counted. With a
   /// \p Graph, times are those of the whole graph for each of the \p Nodes that
-  /// take the turn.
+  /// take the turn. \p Kind is from kindOfLaunch().
   std::optional<Turn> next(Dice &Random, const void *Graph = nullptr,
-                           uint64_t Nodes = 1);
+                           uint64_t Nodes = 1, uint32_t Kind = 0);
   bool canReplay() const {
     return !Known.Winner && !needsSequences() && (!Current || !Current->Graph);
   }

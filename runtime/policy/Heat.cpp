@@ -86,6 +86,14 @@ void Heat::drop(uint32_t Trial, Drop Why) {
   judge(Field, Bounds);
 }
 
+void Heat::restart() {
+  for (Trial &T : Field.Trials) {
+    T.Times.clear();
+    if (T.Dropped && T.Dropped->Why == DropReason::Slower)
+      T.Dropped.reset();
+  }
+}
+
 void Heat::conclude() {
   judge(Field, {Bounds.Least, Bounds.Enough, Bounds.Enough});
 }

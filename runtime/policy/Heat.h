@@ -28,6 +28,8 @@ public:
   /// \p Microseconds is none if the timing was lost.
   void report(uint32_t Trial, std::optional<double> Microseconds);
   void drop(uint32_t Trial, Drop Why);
+  /// Forgets the times so far, and the trials that they have put out run again.
+  void restart();
   /// No launch will follow.
   void conclude();
   /// The entrant has run in this process, so its next launch is not a first.

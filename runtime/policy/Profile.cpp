@@ -20,6 +20,12 @@ template <class IO> static void mapRecord(IO &Map, Trial &T) {
   Map("uses", T.Uses);
 }
 
+template <class IO> static void mapRecord(IO &Map, Handicaps::Entry &E) {
+  Map("kind", E.Kind);
+  Map("time", E.Time);
+  Map("timings", E.Timings);
+}
+
 template <class IO> static void mapRecord(IO &Map, Shape &S) {
   Map("facts", S.Assumed);
   Map("trials", S.Trials);
@@ -34,6 +40,8 @@ template <class IO> static void mapRecord(IO &Map, Shape &S) {
   Map("charged", S.Charged);
   Map("rare", S.Rare);
   Map("led", S.Led);
+  Map("kinds", S.Kinds.Entries);
+  Map("par", S.Kinds.Par);
 }
 
 template <class IO> static void mapRecord(IO &Map, Profile &P) {
@@ -198,6 +206,7 @@ Profile mergeProfiles(Profile Stored, const Profile &Start,
         std::swap(Ours->Winner, Theirs.Winner);
         std::swap(Ours->Leader, Theirs.Leader);
         std::swap(Ours->Heats, Theirs.Heats);
+        std::swap(Ours->Kinds, Theirs.Kinds);
       }
       adoptTrials(*Ours, Theirs);
       Ours->Used |= Theirs.Used;

@@ -5,6 +5,7 @@
 #define JITSPEC_POLICY_PROFILE_H
 
 #include "Account.h"
+#include "Handicaps.h"
 #include "Reasons.h"
 #include "Request.h"
 
@@ -42,6 +43,7 @@ struct Shape {
   /// Its times were taken with the queue full, so that they hold no part of the
   /// launch. Only within a heat.
   bool Precise = false;
+  Handicaps Kinds;
 
   uint32_t best() const { return Winner.value_or(Leader); }
   /// The variants that must be loaded: the winner, or all still racing.

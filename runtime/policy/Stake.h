@@ -57,6 +57,16 @@ public:
         Launched >= (Books.isLimited() ? EnoughLaunches : FewestLaunches) &&
         Backlogged > 0.5;
   }
+  /// A launch has turned to another stream, with \p Unawaited others under way.
+  void noteNeighbours(uint64_t Unawaited) {
+    constexpr uint64_t Many = 8;
+    Scattered += ((Unawaited >= Many) - Scattered) / 8;
+  }
+  /// Whether launches that events read at \p Time end while the host is still
+  /// launching on other streams. To shorten them would save nothing.
+  bool hidesBehindHost(double Time) const {
+    return Scattered > 0.3 && Time < HiddenTime;
+  }
   /// Whether many launches follow other work directly, and could overlap it.
   bool isQueued() const { return Queued; }
   /// Whether it is too early to say that they do not.
@@ -78,7 +88,7 @@ public:
     return MayChange ? static_cast<uint64_t>(Goal - Launched) : UINT64_MAX;
   }
 
-  static constexpr double ShortTime = 50;
+  static constexpr double ShortTime = 50, HiddenTime = 25;
 
   Ledger &Books;
   bool MayOverlap = false;    ///< As far as the kernel and the GPU decide.
@@ -97,7 +107,7 @@ private:
   static constexpr double MajorShare = 0.02;
 
   const double EarlierWork, EarlierTotal;
-  double Launched = 0, Backlogged = 0;
+  double Launched = 0, Backlogged = 0, Scattered = 0;
   bool Queued = false;
 };
 

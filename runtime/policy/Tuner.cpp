@@ -115,9 +115,9 @@ uint64_t Tuner::rest() {
 }
 
 std::optional<Tuner::Step> Tuner::next(size_t Index, const void *Graph,
-                                       uint64_t Nodes) {
+                                       uint64_t Nodes, uint32_t Kind) {
   std::optional<Contest::Turn> Turn =
-      Contests[Index].next(Random, Graph, Nodes);
+      Contests[Index].next(Random, Graph, Nodes, Kind);
   return Turn ? std::optional(Step{*Turn, Index}) : std::nullopt;
 }
 
@@ -265,7 +265,8 @@ Profile Tuner::profile() const {
   }
   if (Result.Shapes.empty() && !Result.Declined &&
       Result.UnclaimedTime >= Budget::HotTime &&
-      Watched.typicalTime() < Budget::ShortestTime)
+      (Watched.typicalTime() < Budget::ShortestTime ||
+       Part.hidesBehindHost(Watched.typicalTime())))
     Result.Declined = {DeclineReason::TooShort};
   return Result;
 }

@@ -57,7 +57,7 @@ public:
 
   /// For a launch that matches a shape. See Contest::next.
   std::optional<Step> next(size_t Index, const void *Graph = nullptr,
-                           uint64_t Nodes = 1);
+                           uint64_t Nodes = 1, uint32_t Kind = 0);
 
   /// See Contest::replay.
   std::optional<Step> replay(size_t Index);

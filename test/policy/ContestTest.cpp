@@ -56,6 +56,19 @@ TEST_F(Budgeted, AKernelTooShortToTimeIsLeftAlone) {
   EXPECT_LT(Timings, 40U);
 }
 
+TEST_F(Budgeted, AShortKernelAmongManyStreamsIsLeftAlone) {
+  for (double Generic : {12, 100}) {
+    Time = [=](uint32_t Trial) { return Generic * (Trial ? 0.7 : 1); };
+    start();
+    for (int Launch = 0; Launch < 50'000; ++Launch) {
+      Policy->Part.noteNeighbours(Launch % 512);
+      launch(64);
+    }
+    EXPECT_EQ(launch(64) != 0, Generic == 100);
+    EXPECT_EQ(Policy->isQuiet(), Generic == 12);
+  }
+}
+
 TEST_F(Budgeted, AKernelThatOnlyBeganSlowlyIsLeftAlone) {
   double Each = 15;
   Time = [&](uint32_t) { return Each; };

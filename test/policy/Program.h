@@ -54,7 +54,8 @@ protected:
   /// Returns the trial that ran.
   uint32_t launch(uint64_t N, uint64_t Factor = 1, uint64_t Address = 0x1000) {
     Sample S{{}, {Threads, 1, 1}, {4, 1, 1}};
-    const uint64_t Values[] = {Address, N, Factor, Random() & 0xffff};
+    const uint64_t Values[] = {Address, N, Factor,
+                               Rough << 10 | (Random() & 0x3ff)};
     for (const Field &F : Kernel.Fields)
       S.Fields.push_back(
           {F.Param, 0, F.Size, FieldFact::fullMask(F.Size), Values[F.Param]});
@@ -66,7 +67,8 @@ protected:
       if (std::optional<Lookout::Alarm> Alarm = C.rest().Alarm;
           Alarm && Now > Alarm->NotBefore && Now - Launched > Alarm->Pause)
         C.noteAlarm();
-      std::optional<Tuner::Step> Turn = Policy->next(*Match, Graph);
+      std::optional<Tuner::Step> Turn =
+          Policy->next(*Match, Graph, 1, kindOfLaunch(Kernel, S));
       Step = Turn.value_or(Tuner::Step{{C.favourite()}});
       if (!Turn)
         C.count(1, Step.Trial);
@@ -75,12 +77,12 @@ protected:
       ++Unmatched;
     }
     Launched = Now;
-    Now += Time(Step.Trial);
+    Now += Time(Step.Trial) * Work;
     if (Step.Timed) {
       ++Timings;
       Now += Ledger::TimingCost;
       Books->spend(Cost::Events, Ledger::TimingCost);
-      Queue.push_back(Step);
+      Queue.emplace_back(Step, Work);
     }
     if (Synchronizes)
       synchronize();
@@ -97,8 +99,8 @@ protected:
 
   void synchronize() {
     std::uniform_real_distribution<double> Jitter(1, 1 + Noise);
-    for (const Tuner::Step &Step : std::exchange(Queue, {}))
-      Policy->report(Step, Time(Step.Trial) * Jitter(Random) +
+    for (const auto &[Step, Factor] : std::exchange(Queue, {}))
+      Policy->report(Step, Time(Step.Trial) * Factor * Jitter(Random) +
                                (Step.Heat ? RestOfGraph : 0));
   }
 
@@ -126,11 +128,13 @@ protected:
   std::optional<double> Share;
   std::optional<Ledger> Books;
   std::optional<Tuner> Policy;
-  std::vector<Tuner::Step> Queue;
+  std::vector<std::pair<Tuner::Step, double>> Queue; ///< Each with its Work.
   std::function<double(uint32_t)> Time = [](uint32_t Trial) {
     return Trial == 2 ? 60 : 100;
   };
   double Now = 0, Launched = 0, Noise = 0.01, RestOfGraph = 0;
+  double Work = 1;    ///< Multiplies the time of the next launches.
+  uint64_t Rough = 4; ///< The leading bits of the field that keeps changing.
   const void *Graph = nullptr;
   uint32_t Threads = 128;
   uint32_t Compiled = UINT32_MAX; ///< The last trial whose compile has ended.

@@ -16,6 +16,7 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
   using Outcome = Specializer::Outcome;
   StreamRecord &Record = V.stream(L.Stream);
   L.Backlog = ThreadState::backlog(Record);
+  L.Unawaited = ThreadState::unawaited();
   Specializer::Plan P = Tuning.plan(L); // May load, so it precedes the work.
   LoadGate::Work Busy(V.context().Gate, Record, Stream);
   bool Measured = P.Watch && P.Watch->start(L.Stream);

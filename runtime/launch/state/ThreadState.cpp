@@ -69,6 +69,11 @@ uint64_t ThreadState::backlog(const StreamRecord &Record) {
          (Mine ? Mine->Direct.waits().unseen() : 0);
 }
 
+uint64_t ThreadState::unawaited() {
+  const WaitFilter &Waits = get().Direct.waits();
+  return Waits.busyStreams() + Waits.unseen();
+}
+
 bool ThreadState::beginWait(CUstream Stream) {
   if (!Mine)
     return true;

@@ -71,6 +71,8 @@ public:
 
   /// How many calls may be queued before the next that goes to \p Record.
   static uint64_t backlog(const StreamRecord &Record);
+  /// See Launch::Unawaited.
+  static uint64_t unawaited();
 
   /// The thread is about to wait for \p Stream, or for all if it is null.
   /// Returns whether that could show anything new. Cheaper than current(), and

@@ -19,6 +19,8 @@ public:
   }
   /// How many shortcuts were taken since the thread last waited.
   uint64_t unseen() const { return Unseen; }
+  /// On how many streams it has work that was seen.
+  uint64_t busyStreams() const { return std::max<int64_t>(Busy, 0); }
 
   void noteWork(StreamRecord &Record, CUstream Stream) {
     if (std::exchange(Record.BusyIn, Period) != Period)

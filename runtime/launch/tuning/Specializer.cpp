@@ -157,6 +157,7 @@ Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
   bool Counts = L.InGraph ? Policy.Part.isAlwaysRaced() || Policy.Part.isMajor()
                           : Last == Policy.Part.Stream;
   Policy.Part.noteBacklog(Counts ? L.Backlog : 0);
+  Policy.Part.noteNeighbours(Last == Policy.Part.Stream ? 0 : L.Unawaited);
   propose(/*Last=*/false);
   if (Memory.Reader.needsPreparing() && (Policy.watches() || Memory.isNeeded()))
     With.Gate.whileIdle(L.Stream, [&] { Memory.Reader.prepare(With.Pinned); });
@@ -267,7 +268,9 @@ Specializer::Plan Specializer::planRoute(const Launch &L, Route &R) {
     C.noteAlarm();
   if (std::optional<Plan> Rest = planSequence(L, R))
     return *Rest;
-  std::optional<Tuner::Step> Turn = Policy.next(R.Shape);
+  std::optional<Tuner::Step> Turn =
+      Policy.next(R.Shape, nullptr, 1,
+                  kindOfLaunch(Target.Kernel, takeSample(L, Target.Kernel)));
   Standing Now = standing(L, R);
   Plan P = Turn ? planFor(L, *Turn) : Plan{.Code = Now.Code};
   if (!Turn)
