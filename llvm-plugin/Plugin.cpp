@@ -33,6 +33,7 @@
 #include "PureVirtual.h"
 #include "Reciprocals.h"
 #include "Regroup.h"
+#include "RelaxedSwaps.h"
 #include "Remarks.h"
 #include "RepeatLoops.h"
 #include "RoundOnce.h"
@@ -249,6 +250,7 @@ static void registerPasses(PassBuilder &Builder) {
                                              OptimizationLevel,
                                              ThinOrFullLTOPhase) {
     Passes.addPass(makePass("jitspec-finish-rounding", plain(finishRounding)));
+    Passes.addPass(makePass("jitspec-relax-swaps", plain(relaxSwaps)));
   });
   Builder.registerPipelineParsingCallback(
       [Steps = steps()](StringRef Name, ModulePassManager &Passes,

@@ -7,6 +7,7 @@ jitspec_library(jitspec-ir-support
     Isolate.cpp
     LocalTables.cpp
     Parameters.cpp
+    RelaxedSwaps.cpp
     SoleCalls.cpp
     StructCopies.cpp
     Unrolling.cpp

@@ -5,6 +5,7 @@
 #include "DeviceTarget.h"
 #include "Backend.h"
 #include "Errors.h"
+#include "RelaxedSwaps.h"
 #include "RoundOnce.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -146,6 +147,7 @@ DeviceTarget::create(Module &M, Arch Target, const CodegenFlags &Flags) {
 }
 
 Expected<std::string> DeviceTarget::emitPTX() {
+  relaxSwaps(module());
   SmallString<0> PTX;
   raw_svector_ostream OS(PTX);
   legacy::PassManager Passes;
