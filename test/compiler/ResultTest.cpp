@@ -71,6 +71,22 @@ TEST(Result, EachAssemblerReportsTheResources) {
   }
 }
 
+TEST(Result, SpillsHaveRoomForAWholeLastWarp) {
+  std::string Bounded = demandingKernel();
+  Bounded.insert(Bounded.find(") {") + 1, R"( "nvvm.maxntid"="33,3")");
+  auto SharedBytes = [](const std::string &Kernel, Extent Block) {
+    return TestImage(Kernel)
+        .compile({.Assumed = {.Block = Block},
+                  .Recipe = Recipe{.Tighten = 2, .Spill = 1}})
+        .Uses.value_or(Resources())
+        .Shared;
+  };
+  uint32_t Whole = SharedBytes(demandingKernel(), {128, 1, 1});
+  EXPECT_GT(Whole, 2000U);
+  EXPECT_EQ(SharedBytes(demandingKernel(), {97, 1, 1}), Whole);
+  EXPECT_EQ(SharedBytes(Bounded, {33, 3, 1}), Whole);
+}
+
 TEST(Result, EveryKnobKeepsTheProgramsRegisterCap) {
   std::string Attributed = demandingKernel();
   Attributed.insert(Attributed.find(") {") + 1, R"( "nvvm.maxnreg"="40")");

@@ -5,6 +5,7 @@
 #include "Registers.h"
 #include "Occupancy.h"
 #include "PtxText.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 
 using namespace llvm;
@@ -32,14 +33,36 @@ bool limitRegisters(std::string &PTX, unsigned Limit) {
   return true;
 }
 
+/// ptxas lays the spills out by whole warps, but makes room only for as many
+/// threads as the bound names.
+static bool boundByWholeWarps(std::string &PTX) {
+  constexpr StringLiteral Directive = "\n.maxntid ";
+  size_t Start = PTX.find(Directive);
+  if (Start == std::string::npos)
+    return false;
+  Start += Directive.size();
+  StringRef Sizes = StringRef(PTX).substr(Start).split('\n').first;
+  uint64_t Threads = 1;
+  for (StringRef Text : split(Sizes, ',')) {
+    unsigned Size = 0;
+    if (Text.trim().getAsInteger(10, Size))
+      return false;
+    Threads *= Size;
+  }
+  if (Threads % 32)
+    PTX.replace(Start, Sizes.size(), std::to_string(alignTo(Threads, 32)));
+  return true;
+}
+
 bool spillToShared(std::string &PTX, std::optional<unsigned> Limit,
                    unsigned Threads) {
   constexpr StringLiteral Version = "\n.version ", First = "9.0";
+  // How much shared memory is left must be known.
+  if (StringRef(PTX).contains(".extern .shared") || !boundByWholeWarps(PTX))
+    return false;
   StringRef Text = PTX;
   size_t Body = findKernelBody(PTX), Number = Text.find(Version);
-  // How much shared memory is left must be known.
-  if (Body == std::string::npos || Number == std::string::npos ||
-      !Text.contains(".maxntid") || Text.contains(".extern .shared"))
+  if (Body == std::string::npos || Number == std::string::npos)
     return false;
   if (Limit && !Text.contains(".minnctapersm"))
     PTX.insert(Body, "\n.minnctapersm " +
