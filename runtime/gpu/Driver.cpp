@@ -27,6 +27,14 @@ Driver Driver::open() {
   return D;
 }
 
+bool hasFaulted() {
+  unsigned long long ID = 0;
+  CUresult Result = driver().CtxGetId(nullptr, &ID);
+  return Result >= CUDA_ERROR_ILLEGAL_ADDRESS &&
+         Result != CUDA_ERROR_CONTEXT_IS_DESTROYED &&
+         Result != CUDA_ERROR_NOT_SUPPORTED;
+}
+
 int deviceAttribute(CUdevice Device, CUdevice_attribute Name) {
   int Value = 0;
   driver().DeviceGetAttribute(&Value, Name, Device);

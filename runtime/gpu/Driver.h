@@ -32,6 +32,10 @@ inline std::optional<uint64_t> currentContextID() {
   return ID;
 }
 
+/// Whether a kernel has faulted in the calling thread's context. Every call
+/// then gives that error.
+bool hasFaulted();
+
 /// 0 if the driver does not say.
 int deviceAttribute(CUdevice Device, CUdevice_attribute Name);
 Arch deviceArch(CUdevice Device);

@@ -23,7 +23,7 @@ static constexpr uint64_t Patience = 256;
 Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
     : Known(std::move(S)), Kernel(Kernel), Timed(Timed), More(std::move(More)),
       Stages(Known.Trials.size()), Warm(Known.Trials.size()),
-      Saving(saving(Known)) {
+      Ended(Known.Trials.size()), Saving(saving(Known)) {
   Stages[0] = Stage::Loaded;
   Watch.expect(Known.Typical - Saving, Saving);
   if (Timed)
@@ -169,6 +169,14 @@ void Contest::drop(uint32_t Trial, Drop Why) {
     Current->drop(Trial, std::move(Why));
   endHeat();
   decide();
+}
+
+std::vector<uint32_t> Contest::unproven() const {
+  std::vector<uint32_t> Trials;
+  for (uint32_t Trial : seq<uint32_t>(Stages.size()))
+    if (isOpen(Trial) && Warm[Trial] && !Ended[Trial])
+      Trials.push_back(Trial);
+  return Trials;
 }
 
 void Contest::refuse(uint32_t Trial) {
@@ -341,8 +349,10 @@ void Contest::giveUpOverlap() {
 
 void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   assert(Done.Timed);
-  if (Microseconds && Done.Trial)
+  if (Microseconds && Done.Trial) {
     *Microseconds += GuardTime;
+    Ended[Done.Trial] = true;
+  }
   if (Microseconds && Done.Kind) {
     bool Applied = Known.Kinds.apply();
     Microseconds = Known.Kinds.scale(*Done.Kind, *Microseconds,
@@ -457,6 +467,7 @@ bool Contest::explore() {
     Known.Trials.push_back({R});
   Stages.resize(Known.Trials.size());
   Warm.resize(Known.Trials.size());
+  Ended.resize(Known.Trials.size());
   return true;
 }
 

@@ -67,6 +67,8 @@ public:
   void noteResources(uint32_t Trial, const std::optional<Resources> &Uses) {
     Known.Trials[Trial].Uses = Uses;
   }
+  /// The variants that have begun their trial, but were never seen to end.
+  std::vector<uint32_t> unproven() const;
   /// Asks the explorer again, although the race is decided.
   void reopen();
 
@@ -153,6 +155,7 @@ private:
   const Explorer More;
   std::deque<Stage> Stages; ///< By trial. The ledger knows their addresses.
   std::vector<bool> Warm;   ///< By trial: it has run in this process.
+  std::vector<bool> Ended;  ///< By trial: it has given a time in this process.
   uint64_t Launches = 0;
   double Saving = 0; ///< Of one launch of the best trial.
 

@@ -7,7 +7,7 @@ namespace jitspec {
 ArrayRef<StringLiteral> enumNames(DropReason) {
   static constexpr StringLiteral Names[] = {
       "slower",  "same-code", "larger-stack", "launch-refused",
-      "failure", "differs",   "spills"};
+      "failure", "differs",   "spills",       "faulted"};
   return Names;
 }
 
@@ -19,7 +19,8 @@ ArrayRef<StringLiteral> sentences(DropReason) {
       "it cannot take the program's launch",
       "",
       "its results differ from the generic kernel's",
-      "it spills too many registers"};
+      "it spills too many registers",
+      "the GPU faulted during its trial"};
   return Texts;
 }
 

@@ -16,6 +16,7 @@ enum class DropReason : uint8_t {
   Failure, ///< It could not be compiled or loaded.
   Differs, ///< JITSPEC_VERIFY or a replay has found so.
   Spills,
+  Faulted,
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(DropReason);
 llvm::ArrayRef<llvm::StringLiteral> sentences(DropReason);

@@ -55,6 +55,8 @@ CUresult contextError() {
     return CUDA_ERROR_NOT_INITIALIZED;
   if (!currentContext())
     return CUDA_ERROR_INVALID_CONTEXT;
+  if (currentContext()->Id && currentContext()->Faulted)
+    return CUDA_ERROR_ILLEGAL_ADDRESS;
   return currentContext()->Id ? CUDA_SUCCESS : CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
@@ -77,6 +79,7 @@ bool Resource::usable(const char *What, bool InAnyContext) const {
 }
 
 void Context::create() {
+  Faulted = false;
   static uint64_t LastId;
   *this = {Device, ++LastId};
   Context *Before = std::exchange(currentContext(), this);

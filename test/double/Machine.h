@@ -110,7 +110,8 @@ struct Stream : Resource {
 /// A primary context keeps its address when reset, but gets a new Id.
 struct Context {
   int Device;
-  uint64_t Id = 0;               ///< Zero when destroyed.
+  uint64_t Id = 0; ///< Zero when destroyed.
+  bool Faulted = false;
   std::vector<Stream *> Streams; ///< The legacy stream is the first.
   std::map<std::thread::id, Stream *> PerThread;
   std::vector<Module *> Modules;

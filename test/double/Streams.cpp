@@ -104,6 +104,7 @@ CUresult Stream::launch(const Launch &Work, bool Early) {
   trace((Capturing ? "capture " : "launch ") + Line);
   if (Capturing)
     return capture(*Capturing, {Work});
+  Owner->Faulted |= durationOf(Line) < 0;
   BusyUntil = nextStart() + durationOf(Line);
   return CUDA_SUCCESS;
 }

@@ -12,19 +12,15 @@ namespace jitspec {
 std::shared_ptr<Context> Process::knownContext() {
   if (!Owner)
     return nullptr;
-  unsigned long long ID = 0;
-  CUresult Result = driver().CtxGetId(nullptr, &ID);
-  // After a fault on the GPU every call gives that error, this one too.
-  // Stand-ins must still be used, or cudart would say that it has no image
-  // instead.
+  std::optional<uint64_t> ID = currentContextID();
+  // After a fault, stand-ins must still be used, or cudart would say that it
+  // has no image instead.
   CUcontext Faulted = nullptr;
-  if (Result >= CUDA_ERROR_ILLEGAL_ADDRESS &&
-      Result != CUDA_ERROR_CONTEXT_IS_DESTROYED &&
-      Result != CUDA_ERROR_NOT_SUPPORTED)
+  if (!ID && hasFaulted())
     driver().CtxGetCurrent(&Faulted);
   std::lock_guard Lock(Mutex);
-  if (auto Found = Contexts.find(ID);
-      Result == CUDA_SUCCESS && Found != Contexts.end())
+  if (auto Found = ID ? Contexts.find(*ID) : Contexts.end();
+      Found != Contexts.end())
     return Found->second;
   for (auto &[Number, Known] : reverse(Contexts))
     if (Faulted && Known->Handle == Faulted)

@@ -23,9 +23,11 @@ void Chronicler::log(StringRef Verb, const Twine &Details) const {
     Support.Messages.info(Verb + " " + demangle(Kernel.Name) + ": " + Details);
 }
 
-void Chronicler::warn(const Twine &Verb, const Twine &Details) const {
-  Support.Messages.warn(
-      (Verb + " " + demangle(Kernel.Name) + ": " + Details).str());
+void Chronicler::dismiss(Contest &C, uint32_t Trial, const Drop &Why) const {
+  Support.Messages.warn("dropped the variant with recipe " +
+                        C.shape().Trials[Trial].Recipe->str() + " of " +
+                        demangle(Kernel.Name) + ": " + Why.text());
+  C.drop(Trial, Why);
 }
 
 void Chronicler::follow(const Tuner &Policy, size_t Index) {

@@ -17,7 +17,8 @@ public:
   Profile earlier() const { return Store ? Store->saved() : Profile(); }
   std::vector<Profile> relatives() const { return Store->relatives(); }
 
-  void warn(const llvm::Twine &Verb, const llvm::Twine &Details) const;
+  /// Drops a variant that may be wrong, with a warning.
+  void dismiss(Contest &C, uint32_t Trial, const Drop &Why) const;
   void log(llvm::StringRef Verb, const llvm::Twine &Details) const;
   /// Tells of what has changed since the last call for this shape.
   void follow(const Tuner &Policy, size_t Shape);

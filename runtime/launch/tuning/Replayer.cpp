@@ -87,11 +87,7 @@ void Replayer::verify(const Rehearsal &Copy, CUstream Stream, size_t Shape) {
   if (!Best || Target.Kernel.Touched.SumsAtomically ||
       !Differs(*Variants.get(Shape, Best)) || Differs(Generic))
     return;
-  Drop Why{DropReason::Differs};
-  News.warn("dropped the variant with recipe " +
-                C.shape().Trials[Best].Recipe->str() + " of",
-            Why.text());
-  C.drop(Best, Why);
+  News.dismiss(C, Best, {DropReason::Differs});
 }
 
 void Replayer::race(const Launch &L, size_t Shape,

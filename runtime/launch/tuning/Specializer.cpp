@@ -352,6 +352,12 @@ void Specializer::finish(uint64_t Launches, bool InContext, bool Must) {
   // About what a worker's start costs.
   constexpr double Price = 500;
   Lock Held(Mutex);
+  if (!InContext && hasFaulted())
+    for (Contest &C : Policy.Contests)
+      for (uint32_t Trial : C.unproven()) {
+        News.dismiss(C, Trial, {DropReason::Faulted});
+        Must = true;
+      }
   if (!Must && books().isLimited() &&
       (!Policy.hasNews() || !books().affordsRecord()))
     return;
