@@ -48,6 +48,12 @@ static bool walksLocalArray(Instruction &I, const Loop &L,
          all_of(Offset->operands(), IsaPred<SCEVConstant>);
 }
 
+/// Nothing is left of such an access or address once the array is in registers.
+static bool reachesLocalArray(const Instruction &I) {
+  const Value *Pointer = getPointerOperand(&I);
+  return Pointer && isa<AllocaInst>(getUnderlyingObject(Pointer));
+}
+
 namespace {
 
 struct LocalArrayLoops : PassInfoMixin<LocalArrayLoops> {
@@ -64,7 +70,7 @@ struct LocalArrayLoops : PassInfoMixin<LocalArrayLoops> {
     bool Walks = false;
     for (BasicBlock *Block : L.blocks())
       for (Instruction &I : *Block) {
-        ++Size;
+        Size += !reachesLocalArray(I);
         Walks |= walksLocalArray(I, L, Known.SE);
       }
     if (Walks && Size * Trips <= MostInstructions)

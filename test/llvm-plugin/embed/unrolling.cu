@@ -26,6 +26,31 @@ KERNEL array(float *Out, const float *In) {
     Out[I] = Own[7 - I];
 }
 
+// Most of this loop is accesses to local arrays, which are no part of its size.
+// CHECK-LABEL: .entry tile(
+KERNEL tile(float *Out, const float *In, int Steps) {
+  float Sums[8][8] = {};
+  for (int Step = 0; Step < Steps; ++Step, In += 64) {
+    float Right[8][4];
+    for (int Column = 0; Column < 8; ++Column)
+      for (int K = 0; K < 4; ++K)
+        Right[Column][K] = In[Column * 4 + K];
+    for (int Row = 0; Row < 8; ++Row) {
+      const float *Left = In + 32 + Row * 4;
+      float A = Left[0], B = Left[1], C = Left[2], D = Left[3];
+      for (int Column = 0; Column < 8; ++Column) {
+        Sums[Row][Column] += A * Right[Column][0];
+        Sums[Row][Column] += B * Right[Column][1];
+        Sums[Row][Column] += C * Right[Column][2];
+        Sums[Row][Column] += D * Right[Column][3];
+      }
+    }
+  }
+  for (int Row = 0; Row < 8; ++Row)
+    for (int Column = 0; Column < 8; ++Column)
+      Out[Row * 8 + Column] = Sums[Row][Column];
+}
+
 // CHECK-LABEL: .entry strided(
 // CHECK: [[LOOP:\$L__BB[0-9_]+]]: {{.*}}Inner Loop Header
 // CHECK-NOT: nounroll
