@@ -52,10 +52,7 @@ public:
   void noteBacklog(uint64_t Backlog) {
     constexpr uint64_t Deep = 16;
     Backlogged += ((Backlog >= Deep) - Backlogged) / 4;
-    Queued |=
-        MayOverlap &&
-        Launched >= (Books.isLimited() ? EnoughLaunches : FewestLaunches) &&
-        Backlogged > 0.5;
+    Queued |= MayOverlap && Launched >= EnoughLaunches && Backlogged > 0.5;
   }
   /// A launch has turned to another stream, with \p Unawaited others under way.
   void noteNeighbours(uint64_t Unawaited) {
@@ -99,9 +96,8 @@ public:
 private:
   bool isFamiliar() const { return Launched >= ToBeFamiliar; }
 
-  /// For a race of sequences, as many again are needed. Without a budget it may
-  /// take several runs.
-  static constexpr double EnoughLaunches = 512, FewestLaunches = 48;
+  /// For a race of sequences, as many again are needed in one run.
+  static constexpr double EnoughLaunches = 512;
   static constexpr double ToFindIdle = 128, ToBeFamiliar = 4096;
   static constexpr double ShortIfIdle = 500;
   static constexpr double MajorShare = 0.02;
