@@ -137,6 +137,15 @@ Expected<Lowered> lower(const BitcodeImage &Image,
                     ? buildHome(**Target, Image, Request)
                     : buildKernel(**Target, Image, Request, Result))
     return E;
+  // A nest of loops can grow to what ptxas needs minutes for.
+  constexpr unsigned MostUnrolled = 20'000;
+  if (Request.Recipe && Request.Recipe->Unroll &&
+      Loaded.M->getInstructionCount() > MostUnrolled) {
+    CompileRequest Rolled = Request;
+    Rolled.Recipe->Unroll = 0;
+    Target->reset(); // It holds the options that the recipe has set.
+    return lower(Image, Rolled, Last);
+  }
   raw_string_ostream(Result.IR) << *Loaded.M;
   if (Last != Stage::IR)
     if (Error E = (*Target)->emitPTX().moveInto(Result.PTX))
