@@ -15,8 +15,8 @@ namespace jitspec {
 /// ones.
 void markRelaxedSwaps(llvm::Module &M);
 
-/// Relaxes the marked ones. It follows the optimizer, which could otherwise move
-/// an access out of a lock that is made of them.
+/// Relaxes the marked ones. It follows the optimizer, which could otherwise
+/// move an access out of a lock that is made of them.
 void relaxSwaps(llvm::Module &M);
 
 } // namespace jitspec
