@@ -2,12 +2,10 @@
 #include "Cells.h"
 #include "CertainReads.h"
 #include "DeviceModule.h"
+#include "ScalarAnalyses.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DebugInfo.h"
@@ -115,12 +113,7 @@ void MemoryFacts::copyTables() {
   if (!Slow)
     return;
   Module &M = *Kernel.getParent();
-  DominatorTree Dominators(Kernel);
-  LoopInfo Loops(Dominators);
-  AssumptionCache Assumptions(Kernel);
-  TargetLibraryInfoImpl Libraries(M.getTargetTriple());
-  TargetLibraryInfo Library(Libraries);
-  ScalarEvolution Evolution(Kernel, Library, Assumptions, Dominators, Loops);
+  ScalarAnalyses Analyses(Kernel);
 
   struct Reads {
     uint64_t Begin = UINT64_MAX, End = 0;
@@ -141,7 +134,7 @@ void MemoryFacts::copyTables() {
       continue;
     // A read stays inside its variable, but not always inside its member.
     uint64_t Whole = M.getDataLayout().getTypeAllocSize(V->getValueType());
-    ConstantRange Range = Evolution.getUnsignedRange(Evolution.getSCEV(Offset));
+    ConstantRange Range = Analyses.unsignedRange(Offset);
     uint64_t Begin = Range.getUnsignedMin().getLimitedValue(Whole);
     uint64_t End = std::min<uint64_t>(
         Whole, Range.getUnsignedMax().getLimitedValue(Whole) +

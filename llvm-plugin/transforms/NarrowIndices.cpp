@@ -3,12 +3,8 @@
 // be safe, and the facts about sizes and grids show that they need not.
 
 #include "NarrowIndices.h"
-#include "llvm/Analysis/AssumptionCache.h"
+#include "ScalarAnalyses.h"
 #include "llvm/Analysis/LazyValueInfo.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/Analysis/TargetLibraryInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -28,25 +24,20 @@ struct Narrow {
 } // namespace
 
 static SmallVector<Narrow> findNarrow(Function &Kernel) {
-  DominatorTree Before(Kernel);
-  LoopInfo Loops(Before);
-  AssumptionCache Assumptions(Kernel);
-  TargetLibraryInfoImpl Known(Kernel.getParent()->getTargetTriple());
-  TargetLibraryInfo Library(Known);
-  ScalarEvolution Evolution(Kernel, Library, Assumptions, Before, Loops);
-  LazyValueInfo Guards(&Assumptions, &Kernel.getDataLayout());
+  ScalarAnalyses Known(Kernel);
+  LazyValueInfo Guards(&Known.Assumptions, &Kernel.getDataLayout());
 
   SmallVector<Narrow> Found;
   for (Instruction &I : instructions(Kernel)) {
     auto Fits = [&](Value *V) {
       return V->getType()->isIntegerTy(64) &&
-             Evolution.getUnsignedRange(Evolution.getSCEV(V))
+             Known.unsignedRange(V)
                      .intersectWith(
                          Guards.getConstantRange(V, &I, /*UndefAllowed=*/false))
                      .getActiveBits() <= 32;
     };
     auto IsShort = [](const APInt &Count) { return Count.ult(32); };
-    if (!Before.isReachableFromEntry(I.getParent()) ||
+    if (!Known.Dominators.isReachableFromEntry(I.getParent()) ||
         (I.isShift() && !match(I.getOperand(1), m_CheckedInt(IsShort))))
       continue;
     switch (I.getOpcode()) {

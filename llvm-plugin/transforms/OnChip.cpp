@@ -5,13 +5,16 @@
 //
 // Real kernels now and then index just past a local array, and get away with it
 // on the stack. Here they would reach another thread's row, so such an access
-// goes to a spare word.
+// goes to a spare word. If there is a second array, the program may even count
+// on what a miss finds in that, so then every index must be proven.
 
 #include "OnChip.h"
 #include "Accesses.h"
 #include "DeviceModule.h"
+#include "ScalarAnalyses.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
@@ -31,40 +34,40 @@ public:
         Size(alignTo(*Local.getAllocationSize(Layout), Word)) {}
 
   /// Whether all uses of the array allow it.
-  bool gather() {
+  bool gather(ScalarEvolution &Evolution) {
     return allAccesses(Local, [&](Instruction &By, Use &Pointer) {
-      return addAccess(By, Pointer);
+      return addAccess(By, Pointer, Evolution);
     });
   }
+  bool mayBeMissed() const { return !Unproven.empty(); }
 
   uint64_t rowSize() const {
-    return (Size + (Unproven.empty() ? 0 : Word.value())) | Word.value();
+    return (Size + (mayBeMissed() ? Word.value() : 0)) | Word.value();
   }
 
   void moveTo(GlobalVariable &Rows, const Extent &Block);
 
 private:
-  bool isWithin(const Use &Pointer, uint64_t Bytes) const {
-    APInt Offset(Layout.getIndexTypeSizeInBits(Pointer->getType()), 0);
-    return Pointer->stripAndAccumulateConstantOffsets(Layout, Offset, true) ==
-               &Local &&
-           Bytes <= Size && Offset.ule(Size - Bytes);
-  }
-
-  bool addAccess(Instruction &By, Use &Pointer) {
+  bool addAccess(Instruction &By, Use &Pointer, ScalarEvolution &Evolution) {
+    auto IsWithin = [&](uint64_t Bytes) {
+      const SCEV *Offset = Evolution.getMinusSCEV(Evolution.getSCEV(Pointer),
+                                                  Evolution.getSCEV(&Local));
+      return !isa<SCEVCouldNotCompute>(Offset) && Bytes <= Size &&
+             Evolution.getUnsignedRangeMax(Offset).ule(Size - Bytes);
+    };
     if (isa<LifetimeIntrinsic>(By)) {
       Markers.push_back(&By);
       return true;
     }
     if (auto *Bulk = dyn_cast<MemIntrinsic>(&By))
       return Bulk->getLengthInBytes() &&
-             isWithin(Pointer, Bulk->getLengthInBytes()->getLimitedValue());
+             IsWithin(Bulk->getLengthInBytes()->getLimitedValue());
     if (!isa<LoadInst>(By) &&
         !(isa<StoreInst>(By) &&
           Pointer.getOperandNo() == StoreInst::getPointerOperandIndex()))
       return false;
     uint64_t Bytes = Layout.getTypeStoreSize(getLoadStoreType(&By));
-    if (isWithin(Pointer, Bytes))
+    if (IsWithin(Bytes))
       return true;
     Unproven.push_back(&Pointer);
     return Bytes <= Word.value();
@@ -114,7 +117,7 @@ void Array::moveTo(GlobalVariable &Rows, const Extent &Block) {
   Value *Row = Builder.CreateInBoundsPtrAdd(
       &Rows, Builder.CreateMul(threadNumber(Builder, Block),
                                Builder.getInt32(rowSize())));
-  if (!Unproven.empty())
+  if (mayBeMissed())
     Builder.CreateMemSet(
         Builder.CreateInBoundsPtrAdd(Row, Builder.getInt32(Size)),
         Builder.getInt8(0), Word.value(), Word);
@@ -124,6 +127,19 @@ void Array::moveTo(GlobalVariable &Rows, const Extent &Block) {
     Marker->eraseFromParent();
   Local.replaceAllUsesWith(Builder.CreateAddrSpaceCast(Row, Local.getType()));
   Local.eraseFromParent();
+}
+
+static std::vector<Array> findMovable(Function &Kernel) {
+  ScalarAnalyses Known(Kernel);
+  std::vector<Array> Arrays;
+  for (Instruction &I : instructions(Kernel))
+    if (auto *Local = dyn_cast<AllocaInst>(&I))
+      if (!Local->isStaticAlloca() ||
+          !Arrays.emplace_back(*Local).gather(Known.Evolution))
+        return {};
+  if (Arrays.size() > 1 && any_of(Arrays, std::mem_fn(&Array::mayBeMissed)))
+    return {};
+  return Arrays;
 }
 
 bool keepArraysOnChip(Function &Kernel, const Facts &F) {
@@ -137,14 +153,8 @@ bool keepArraysOnChip(Function &Kernel, const Facts &F) {
   for (const GlobalVariable &V : M.globals())
     if (V.getAddressSpace() == SharedSpace)
       Used += alignTo(Layout.getTypeAllocSize(V.getValueType()), 16);
-  SmallVector<Array, 0> Arrays;
-  for (Instruction &I : Kernel.getEntryBlock())
-    if (auto *Local = dyn_cast<AllocaInst>(&I);
-        Local && Local->isStaticAlloca() &&
-        !Arrays.emplace_back(*Local).gather())
-      Arrays.pop_back();
   bool Changed = false;
-  for (Array &Local : Arrays) {
+  for (Array &Local : findMovable(Kernel)) {
     uint64_t Size = Local.rowSize() * Block.product();
     if (Used + Size > MostBytes)
       continue;

@@ -11,8 +11,8 @@ class Function;
 
 namespace jitspec {
 
-/// Moves those that are only loaded from and stored to, and that fit, if \p F
-/// gives the block.
+/// Moves those that fit, if \p F gives the block, all are only loaded from and
+/// stored to, and no index could lead from one into another.
 bool keepArraysOnChip(llvm::Function &Kernel, const Facts &F);
 
 } // namespace jitspec

@@ -1,6 +1,6 @@
 // Each thread gets a row of shared memory, an odd number of words long, for a
-// local array that fits and whose address nothing else sees. No index leads out of
-// the row: one that misses the array finds a spare word, which starts as 0.
+// kernel's only local array. No index leads out of the row: one that misses the
+// array finds a spare word, which starts as 0.
 
 // RUN: %device-ir %s | %opt -S -jitspec-kernel=k \
 // RUN:   -jitspec-facts='{"block":{"x":16,"y":4,"z":1}}' \
@@ -14,18 +14,12 @@
 // CHECK: [[Row:%[0-9]+]] = getelementptr inbounds i8, ptr addrspace(3) [[Rows]], i32 [[Offset]]
 // CHECK: [[Spare:%[0-9]+]] = getelementptr inbounds i8, ptr addrspace(3) [[Row]], i32 64
 // CHECK: memset{{.*}} [[Spare]], i8 0, i64 4,
-// CHECK: alloca [400 x i32]
-// CHECK: alloca [8 x i32]
 // CHECK-COUNT-2: umin.i32({{.*}}, i32 64)
 // CHECK: [[Place:%[0-9]+]] = call i32 @llvm.umin.i32({{.*}}, i32 64)
 // CHECK-NEXT: [[Own:%[0-9]+]] = getelementptr inbounds i8, ptr addrspace(3) [[Row]], i32 [[Place]]
 // CHECK-NEXT: load i32, ptr addrspace(3) [[Own]]
-__device__ void see(int *);
-
 KERNEL k(int *Data) {
-  int Counts[16] = {}, Large[400] = {}, Seen[8];
-  see(Seen);
+  int Counts[16] = {};
   ++Counts[Data[0]];
-  ++Large[Data[1]];
-  Data[2] = Counts[Data[3]] + Large[Data[4]];
+  Data[2] = Counts[Data[3]];
 }
