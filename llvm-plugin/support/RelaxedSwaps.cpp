@@ -1,4 +1,6 @@
 #include "RelaxedSwaps.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -23,6 +25,15 @@ void markRelaxedSwaps(Module &M) {
         I.setMetadata(Mark, MDNode::get(M.getContext(), {}));
 }
 
+/// It becomes no instruction. Code generation also merges loads, and would
+/// else do so across a relaxed swap.
+static void keepAccessesFromPassing(Instruction &Next) {
+  IRBuilder<> Builder(&Next);
+  Builder.CreateCall(
+      InlineAsm::get(FunctionType::get(Builder.getVoidTy(), /*isVarArg=*/false),
+                     "", "~{memory}", /*hasSideEffects=*/true));
+}
+
 void relaxSwaps(Module &M) {
   for (Function &F : M)
     for (Instruction &I : instructions(F))
@@ -31,6 +42,7 @@ void relaxSwaps(Module &M) {
         Swap->setSuccessOrdering(AtomicOrdering::Monotonic);
         Swap->setFailureOrdering(AtomicOrdering::Monotonic);
         Swap->setSyncScopeID(M.getContext().getOrInsertSyncScopeID("device"));
+        keepAccessesFromPassing(*Swap->getNextNode());
       }
 }
 

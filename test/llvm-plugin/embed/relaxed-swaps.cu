@@ -14,7 +14,9 @@
 // CHECK-NOT: {{fence|membar|\.sys|acquire}}
 // CHECK: atom{{(.relaxed.gpu)?}}.global.cas.b32
 // CHECK-NOT: {{fence|membar|\.sys|acquire}}
-// KEPT: ld.global
+// KEPT: ld.global.b32 [[Reloaded:%r[0-9]+]],
+// CHECK-NOT: {{fence|membar|\.sys|acquire}}
+// KEPT: cas.b32 {{.*}}+4], {{%r[0-9]+}}, [[Reloaded]];
 // CHECK-NOT: {{fence|membar|\.sys|acquire}}
 // CHECK: ret;
 extern "C" __global__ void swaps(int *__restrict__ Lock, unsigned *Data,
