@@ -59,7 +59,15 @@ void Order::receive(StringRef Replies, const std::string &Failure) {
     log(Index, Reply->From == Origin::Compiled);
   }
   Done.store(true, std::memory_order_release);
-  Done.notify_all();
+  Finish.set_value();
+}
+
+void Order::waitWhilePatient() const {
+  std::chrono::duration<double, std::micro> Left(Support.patience());
+  if (std::isinf(Left.count()))
+    Finished.wait();
+  else
+    Finished.wait_for(Left);
 }
 
 void Order::lookUp(KeyInputs Inputs, Outcome &Result) const {

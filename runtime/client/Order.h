@@ -5,6 +5,7 @@
 
 #include "Request.h"
 #include <atomic>
+#include <future>
 #include <memory>
 
 namespace jitspec {
@@ -45,9 +46,11 @@ public:
 
   /// One outcome per request.
   std::vector<Outcome> &wait() {
-    Done.wait(false, std::memory_order_acquire);
+    Finished.wait();
     return Outcomes;
   }
+  /// As wait(), but for no longer than Services::patience() allows.
+  void waitWhilePatient() const;
 
 private:
   void lookUp(KeyInputs Inputs, Outcome &Result) const;
@@ -62,6 +65,8 @@ private:
   std::string KernelHash;
   std::vector<size_t> Misses;
   std::atomic<bool> Done = false;
+  std::promise<void> Finish;
+  const std::shared_future<void> Finished = Finish.get_future();
 };
 
 } // namespace jitspec

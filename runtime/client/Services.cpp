@@ -38,4 +38,10 @@ Services::Services(double Began)
             [this](const std::string &Problem) { Messages.warn(Problem); }),
       Books(shareOf(Config), Began) {}
 
+double Services::patience() const {
+  if (Config.Mode == Policy::Always || (Config.Wait && !Config.SearchTime))
+    return INFINITY;
+  return Config.Wait ? std::max(SearchUntil - Books.now(), 0.0) : 0;
+}
+
 } // namespace jitspec

@@ -19,6 +19,10 @@ struct Services {
   /// Reads the settings from the environment. The run began at \p Began.
   explicit Services(double Began);
 
+  /// For how many more microseconds the program may be held for the compile of
+  /// a variant. It is infinite if there is no limit.
+  double patience() const;
+
   Log Messages;
   Settings Config;
   Surroundings Start = Surroundings::current();

@@ -177,8 +177,7 @@ Editions::required(Slot &S, ArrayRef<Replacements::Code> Bodies,
 
 std::shared_ptr<Edition> Editions::optional(Slot &S, const Launch &L,
                                             CUstream Stream) {
-  const Settings &Config = Where.Support.Config;
-  bool Waits = Config.Mode == Policy::Always || Config.Wait;
+  bool Waits = Where.Support.patience() > 0;
   std::unique_lock Lock(S.Mutex, std::try_to_lock);
   if (!Lock)
     return nullptr;
@@ -190,7 +189,7 @@ std::shared_ptr<Edition> Editions::optional(Slot &S, const Launch &L,
   if (!S.Ordered)
     S.Failure = toString(order(S, {}, &L, !Waits));
   if (S.Ordered && Waits)
-    S.Ordered->wait();
+    S.Ordered->waitWhilePatient();
   // This load goes through cudart, so a failure must be taken off its record.
   if (S.Ordered && S.Ordered->isDone() &&
       !From.Original.Runtime.PeekAtLastError())

@@ -13,10 +13,7 @@ static TunerOptions::Method methodOf(Policy Mode) {
 }
 
 Specializer::Specializer(Subject Kernel, Collaborators With)
-    : Target(std::move(Kernel)), With(With),
-      Waits(With.Support.Config.Mode == Policy::Always ||
-            With.Support.Config.Wait),
-      News(With.Support, Target),
+    : Target(std::move(Kernel)), With(With), News(With.Support, Target),
       Policy(Target.Kernel, News.earlier(),
              {methodOf(With.Support.Config.Mode), With.Support.Config.Recipe,
               Target.BesideSass, [this] { return News.relatives(); },
@@ -31,6 +28,8 @@ Specializer::Specializer(Subject Kernel, Collaborators With)
     Checks.emplace(Target.Kernel, Policy, Generic, With.Support.Messages);
   publish();
 }
+
+bool Specializer::waits() const { return With.Support.patience() > 0; }
 
 void Specializer::publish() {
   while (Routes.size() < Policy.Contests.size())
@@ -79,15 +78,15 @@ Need Specializer::advance(Route &R, Lock &Held, Moment Now) {
   if (Unloaded || Policy.yields(R.Shape))
     return Need::Nothing;
   using Hurry = Order::Hurry;
-  bool AllOrdered = Variants.order(R.Shape, Waits          ? Hurry::Awaited
+  bool AllOrdered = Variants.order(R.Shape, waits()        ? Hurry::Awaited
                                             : Now.FirstUse ? Hurry::IfCached
                                                            : Hurry::None);
   while (std::shared_ptr<Order> Pending =
-             Waits ? Variants.unfinished(R.Shape) : nullptr) {
+             waits() ? Variants.unfinished(R.Shape) : nullptr) {
     Ledger::Meter Waiting(books(), Cost::Waiting);
     double Start = books().now();
     Held.unlock();
-    Pending->wait();
+    Pending->waitWhilePatient();
     Held.lock();
     Policy.noteSearch(books().now() - Start);
   }
@@ -119,7 +118,7 @@ void Specializer::preload(const Launch *First) {
   }
   const Route *Matched = First ? Routes.match(*First) : nullptr;
   // If the first launch is new, the others are likely to be new too.
-  bool Familiar = !First || Matched || Waits;
+  bool Familiar = !First || Matched || waits();
   for (size_t I = 0; I < Routes.size(); ++I)
     if (&Routes[I] == Matched ||
         (Familiar && Policy.wasUsedLately(I, Matched ? Matched->Shape : I)))
@@ -372,13 +371,13 @@ void Specializer::finish(uint64_t Launches, bool InContext, bool Must) {
       News.follow(Policy, Shape);
     if (Policy.yields(Shape))
       continue;
-    if (Waits)
+    if (waits())
       Variants.order(Shape, Order::Hurry::Awaited);
     else if (C.isOpen() && books().affords(Price))
       Variants.orderAhead(Shape);
     while (std::shared_ptr<Order> Pending =
-               Waits ? Variants.unfinished(Shape) : nullptr)
-      Pending->wait();
+               waits() ? Variants.unfinished(Shape) : nullptr)
+      Pending->waitWhilePatient();
   }
   News.save(Policy);
 }

@@ -107,6 +107,7 @@ private:
   };
 
   Ledger &books() const { return Policy.Part.Books; }
+  bool waits() const;
   void collect(bool WaitForReading = false);
   void propose(bool Last);
   void publish();
@@ -124,7 +125,6 @@ private:
 
   const Subject Target;
   const Collaborators With;
-  const bool Waits;
 
   std::mutex Mutex;
   Chronicler News;
