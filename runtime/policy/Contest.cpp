@@ -22,8 +22,8 @@ static constexpr uint64_t Patience = 256;
 
 Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
     : Known(std::move(S)), Kernel(Kernel), Timed(Timed), More(std::move(More)),
-      Stages(Known.Trials.size()), Warm(Known.Trials.size()),
-      Ended(Known.Trials.size()), Saving(saving(Known)) {
+      Stages(Known.Trials.size()), Seen(Known.Trials.size()),
+      Saving(saving(Known)) {
   Stages[0] = Stage::Loaded;
   Watch.expect(Known.Typical - Saving, Saving);
   if (Timed)
@@ -174,7 +174,8 @@ void Contest::drop(uint32_t Trial, Drop Why) {
 std::vector<uint32_t> Contest::unproven() const {
   std::vector<uint32_t> Trials;
   for (uint32_t Trial : seq<uint32_t>(Stages.size()))
-    if (isOpen(Trial) && Warm[Trial] && !Ended[Trial])
+    if (const Outings &Own = Seen[Trial];
+        isOpen(Trial) && Own.Warm && Own.Ended < std::max(Own.Timed, 1U))
       Trials.push_back(Trial);
   return Trials;
 }
@@ -205,7 +206,7 @@ void Contest::count(uint64_t Passed, uint32_t Trial) {
   if (!Passed)
     return;
   book(Passed);
-  Warm[Trial] = true;
+  Seen[Trial].Warm = true;
   // The times of variants include the guard, which has just been charged.
   if (Trial)
     Kernel.gain(static_cast<double>(Passed) * (Saving + GuardTime));
@@ -269,9 +270,20 @@ void Contest::beginHeat(const void *Graph, bool Precise) {
   Current.emplace(Known, std::move(Trials), KeepTimes, Graph, Precise);
   ++Heats;
   for (uint32_t Trial : Current->Entrants)
-    if (Warm[Trial] && !Graph)
+    if (Seen[Trial].Warm && !Graph)
       Current->noteWarm(Trial);
   endHeat();
+}
+
+Contest::Turn Contest::take(Heat::Choice Chosen) {
+  Seen[Chosen.Trial].Warm = true;
+  Seen[Chosen.Trial].Timed += Chosen.Timed;
+  return {Chosen.Trial, Chosen.Timed, Heats};
+}
+
+Contest::Turn Contest::gauge(uint32_t Kind) {
+  count(1, 0);
+  return {.Timed = true, .Heat = Heats, .Kind = Kind, .Gauges = true};
 }
 
 std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
@@ -287,13 +299,16 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (!Graph && Known.Kinds.skips(Kind))
     return std::nullopt;
   if (!Graph && isRacingIn(nullptr) &&
-      Known.Kinds.beginGauging(Kind, Known.Typical)) {
-    count(1, 0);
-    return Turn{.Timed = true, .Heat = Heats, .Kind = Kind, .Gauges = true};
-  }
+      Known.Kinds.beginGauging(Kind, Known.Typical))
+    return gauge(Kind);
   if (!Current && !Graph && isProbed() &&
       Watch.probes(Kernel.Books.now(), Kernel.share())) {
     Refusals = 0;
+    // A probe of a new kind could not be scaled.
+    if (Known.Kinds.apply() && Known.Kinds.beginGauging(Kind, Known.Typical)) {
+      Watch.report(std::nullopt);
+      return gauge(Kind);
+    }
     count(1, favourite());
     return Turn{.Trial = favourite(), .Timed = true, .Kind = Kind};
   }
@@ -310,16 +325,14 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (!Chosen)
     return std::nullopt;
   book(Nodes);
-  Warm[Chosen->Trial] = true;
-  return Turn{Chosen->Trial,
-              Chosen->Timed,
-              Heats,
-              /*Replayed=*/false,
-              Chosen->Timed && Graph == this,
-              Graph ? std::nullopt : std::optional(Kind)};
+  Turn Live = take(*Chosen);
+  Live.Sequence = Live.Timed && Graph == this;
+  if (!Graph)
+    Live.Kind = Kind;
+  return Live;
 }
 
-std::optional<Contest::Turn> Contest::replay(Dice &Random) {
+std::optional<Contest::Turn> Contest::replay(Dice &Random, uint32_t Kind) {
   if (!canReplay())
     return std::nullopt;
   Known.Rare = false;
@@ -329,8 +342,21 @@ std::optional<Contest::Turn> Contest::replay(Dice &Random) {
       Current ? Current->next(Random, /*MayRisk=*/true) : std::nullopt;
   if (!Chosen)
     return std::nullopt;
-  Warm[Chosen->Trial] = true;
-  return Turn{Chosen->Trial, Chosen->Timed, Heats, /*Replayed=*/true};
+  Turn Again = take(*Chosen);
+  Again.Replayed = true;
+  // A live heat may go on from these times.
+  if (Known.Kinds.apply())
+    Again.Kind = Kind;
+  return Again;
+}
+
+/// Scaling has begun or ended, so that earlier times compare with no later one.
+void Contest::rescale() {
+  for (uint32_t Trial : seq<uint32_t>(Stages.size()))
+    if (isOpen(Trial))
+      Known.Trials[Trial].Times.clear();
+  if (isRacingIn(nullptr))
+    Current->restart();
 }
 
 /// A sequence also holds all that the program does between those launches. If
@@ -351,14 +377,14 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   assert(Done.Timed);
   if (Microseconds && Done.Trial) {
     *Microseconds += GuardTime;
-    Ended[Done.Trial] = true;
+    ++Seen[Done.Trial].Ended;
   }
   if (Microseconds && Done.Kind) {
     bool Applied = Known.Kinds.apply();
     Microseconds = Known.Kinds.scale(*Done.Kind, *Microseconds,
                                      /*IsGeneric=*/!Done.Trial, Known.Typical);
-    if (Known.Kinds.apply() != Applied && isRacingIn(nullptr))
-      Current->restart();
+    if (Known.Kinds.apply() != Applied)
+      rescale();
   }
   if (Done.Gauges)
     return Known.Kinds.endGauging();
@@ -466,8 +492,7 @@ bool Contest::explore() {
   for (const Recipe &R : Recipes)
     Known.Trials.push_back({R});
   Stages.resize(Known.Trials.size());
-  Warm.resize(Known.Trials.size());
-  Ended.resize(Known.Trials.size());
+  Seen.resize(Known.Trials.size());
   return true;
 }
 

@@ -67,7 +67,7 @@ public:
   void noteResources(uint32_t Trial, const std::optional<Resources> &Uses) {
     Known.Trials[Trial].Uses = Uses;
   }
-  /// The variants that have begun their trial, but were never seen to end.
+  /// The variants on trial that have a launch which was never seen to end.
   std::vector<uint32_t> unproven() const;
   /// Asks the explorer again, although the race is decided.
   void reopen();
@@ -97,7 +97,7 @@ public:
     return !Known.Winner && !needsSequences() && (!Current || !Current->Graph);
   }
   /// A turn for a launch on a copy, which is none of the program's work.
-  std::optional<Turn> replay(Dice &Random);
+  std::optional<Turn> replay(Dice &Random, uint32_t Kind);
   void report(const Turn &Done, std::optional<double> Microseconds);
   /// The driver has not taken a timed launch of \p Trial.
   void refuse(uint32_t Trial);
@@ -140,6 +140,9 @@ private:
   bool isProbed() const;
   bool needsSequences() const;
   void giveUpOverlap();
+  Turn take(Heat::Choice Chosen);
+  Turn gauge(uint32_t Kind);
+  void rescale();
   void beginHeat(const void *Graph, bool Precise);
   bool metOtherData() const;
   void endHeat();
@@ -154,8 +157,11 @@ private:
   const bool Timed;
   const Explorer More;
   std::deque<Stage> Stages; ///< By trial. The ledger knows their addresses.
-  std::vector<bool> Warm;   ///< By trial: it has run in this process.
-  std::vector<bool> Ended;  ///< By trial: it has given a time in this process.
+  struct Outings {
+    bool Warm = false; ///< It has run.
+    uint32_t Timed = 0, Ended = 0;
+  };
+  std::vector<Outings> Seen; ///< By trial, in this process.
   uint64_t Launches = 0;
   double Saving = 0; ///< Of one launch of the best trial.
 

@@ -63,8 +63,8 @@ void Tuner::reconsider(size_t Index) {
     Contests[Index].reopen();
 }
 
-std::optional<Tuner::Step> Tuner::replay(size_t Index) {
-  std::optional<Contest::Turn> Turn = Contests[Index].replay(Random);
+std::optional<Tuner::Step> Tuner::replay(size_t Index, uint32_t Kind) {
+  std::optional<Contest::Turn> Turn = Contests[Index].replay(Random, Kind);
   return Turn ? std::optional(Step{*Turn, Index}) : std::nullopt;
 }
 

@@ -60,7 +60,7 @@ public:
                            uint64_t Nodes = 1, uint32_t Kind = 0);
 
   /// See Contest::replay.
-  std::optional<Step> replay(size_t Index);
+  std::optional<Step> replay(size_t Index, uint32_t Kind);
   /// Takes up a decided race again, if there is now more to try.
   void reconsider(size_t Index);
   /// Whether reconsider() may yet do so.

@@ -340,6 +340,22 @@ TEST_F(Program, ANewShapeBeginsWithARecipeThatHasWon) {
   EXPECT_EQ(Policy->shape(0).Trials[1].Recipe, Best);
 }
 
+TEST_F(Program, AVariantThatHasGivenATimeMayStillBeTheOneThatFaults) {
+  Compiled = 1;
+  start();
+  // One launch warms it up, and the next is timed.
+  for (int Turns = 0; Turns < 2;)
+    Turns += launch(64) == 1;
+  const Contest &C = Policy->Contests.at(0);
+  EXPECT_TRUE(C.unproven().empty());
+  Synchronizes = false;
+  for (int Launch = 0; Launch < 4; ++Launch)
+    launch(64);
+  EXPECT_EQ(C.unproven(), std::vector{1U});
+  synchronize();
+  EXPECT_TRUE(C.unproven().empty());
+}
+
 TEST_F(Program, FrozenRunsTheWinnerAndTimesNothing) {
   start();
   launchMany(200);

@@ -11,13 +11,16 @@ protected:
   /// Runs through \p Works again and again. An argument tells them apart.
   void run(llvm::ArrayRef<double> Works, int Launches) {
     start();
+    cycle(Works, Launches);
+    exit();
+  }
+  void cycle(llvm::ArrayRef<double> Works, int Launches, size_t FirstKind = 0) {
     for (int Launch = 0; Launch < Launches; ++Launch) {
-      size_t Pass = Launch % Works.size();
+      size_t Pass = Launch % Works.size(), Kind = FirstKind + Pass;
       Work = Works[Pass];
-      Rough = (4 + Pass % 4) << Pass / 4;
+      Rough = (4 + Kind % 4) << Kind / 4;
       launch(64);
     }
-    exit();
   }
 
   void reset(int Seed, double Generic, double Gain) {
@@ -72,6 +75,56 @@ TEST_F(Passes, KindsThatTakeTheSameTimeAreNotScaled) {
   run({1, 1, 1, 1}, 1'000);
   EXPECT_EQ(winner(), 2U);
   EXPECT_FALSE(Stored.Shapes[0].Kinds.apply());
+}
+
+TEST_F(Passes, TimesOfAReplayAreScaledToo) {
+  reset(0, 2'000, 1);
+  Compiled = 1;
+  run({1, 3}, 100);
+  double Par = Stored.Shapes.at(0).Kinds.Par;
+  ASSERT_GT(Par, 0);
+
+  // Else a later live time would seem to gain by its scale alone.
+  Compiled = UINT32_MAX;
+  start();
+  supply(Policy->Contests[0]);
+  constexpr uint32_t NewKind = 7;
+  int Turns = 0;
+  while (std::optional<Tuner::Step> Turn = Policy->replay(0, NewKind)) {
+    ASSERT_LT(++Turns, 1'000);
+    if (Turn->Timed)
+      Policy->report(*Turn, 5 * Par);
+  }
+  exit();
+  EXPECT_EQ(winner(), 0U);
+  ASSERT_FALSE(Stored.Shapes[0].Trials[2].Times.empty());
+  for (double Scaled : Stored.Shapes[0].Trials[2].Times)
+    EXPECT_NEAR(Scaled, Par, 1);
+}
+
+TEST_F(Passes, TimesFromBeforeTheScalingAreForgotten) {
+  reset(0, 2'000, 1);
+  Compiled = 1;
+  run({1}, 100);
+  ASSERT_FALSE(Stored.Shapes.at(0).Kinds.apply());
+  // It is not loaded in the run in which the scaling begins.
+  Stored.Shapes[0].Trials[2].Times = {700, 700};
+  Stored.Shapes[0].Trials[1].Dropped.reset();
+  Stored.Shapes[0].Trials[1].Times.clear();
+  run({1, 0.6}, 100);
+  ASSERT_TRUE(Stored.Shapes[0].Kinds.apply());
+  EXPECT_TRUE(Stored.Shapes[0].Trials[2].Times.empty());
+}
+
+TEST_F(Passes, AWinnerIsStillCheckedWhenAllKindsAreNew) {
+  reset(0, 200, 1.5);
+  start();
+  cycle({1, 3, 2}, 600);
+  const Contest &C = Policy->Contests.at(0);
+  ASSERT_EQ(C.favourite(), 2U);
+  Time = [](uint32_t Trial) { return Trial ? 400 : 200; };
+  cycle({1, 3, 2}, 600, /*FirstKind=*/4);
+  EXPECT_EQ(C.favourite(), 0U);
 }
 
 TEST(Handicaps, TooManyKindsEndTheScaling) {

@@ -3,6 +3,7 @@
 
 #include "Replayer.h"
 #include "ForeignCode.h"
+#include "Guard.h"
 #include <thread>
 
 using namespace llvm;
@@ -49,10 +50,12 @@ static void plug(CUstream Stream) {
 }
 
 /// Returns whether there were any.
-bool Replayer::runTurns(const Rehearsal &Copy, CUstream Stream, size_t Shape) {
+bool Replayer::runTurns(const Rehearsal &Copy, const Launch &L, size_t Shape) {
+  CUstream Stream = L.Stream;
+  uint32_t Kind = kindOfLaunch(Target.Kernel, takeSample(L, Target.Kernel));
   unsigned Turns = 0;
   for (; Turns < TurnsAtOnce; ++Turns) {
-    std::optional<Tuner::Step> Turn = Policy.replay(Shape);
+    std::optional<Tuner::Step> Turn = Policy.replay(Shape, Kind);
     if (!Turn)
       break;
     if (!Turns)
@@ -104,7 +107,7 @@ void Replayer::race(const Launch &L, size_t Shape,
     Supply();
     double Start = Policy.Part.Books.now();
     // If all its new variants were dropped untimed, it has already gone on.
-    Went = runTurns(*Copy, L.Stream, Shape) || C.shape().Trials.size() > Known;
+    Went = runTurns(*Copy, L, Shape) || C.shape().Trials.size() > Known;
     Policy.noteSearch(Policy.Part.Books.now() - Start);
   }
   if (C.favourite() != Verified)

@@ -29,7 +29,7 @@ public:
 
 private:
   std::unique_ptr<Rehearsal> copy(const Launch &L);
-  bool runTurns(const Rehearsal &Copy, CUstream Stream, size_t Shape);
+  bool runTurns(const Rehearsal &Copy, const Launch &L, size_t Shape);
   void verify(const Rehearsal &Copy, CUstream Stream, size_t Shape);
 
   const Subject &Target;
