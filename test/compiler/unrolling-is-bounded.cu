@@ -3,7 +3,8 @@
 // RUN: %jitspec-cxx --offload-arch=sm_90 -O3 -c %s -o %t.o
 // DEFINE: %{ir} = jitspec compile %t.o --kernel=smooth --arch=sm_90 --emit=ll -o -
 // RUN: %{ir} --arg=1=100 --recipe=early --arg=2=0 > %t.small
-// RUN: %{ir} --arg=1=100 --recipe=early+unroll --arg=2=0 | not cmp -s - %t.small
+// RUN: %{ir} --arg=1=100 --recipe=early+unroll --arg=2=0 > %t.longer
+// RUN: not cmp -s %t.longer %t.small
 // RUN: %{ir} --arg=1=100 --recipe=early+unroll --arg=2=1 > %t.unrolled
 // RUN: %{ir} --arg=1=100 --recipe=early --arg=2=1 | cmp - %t.unrolled
 
