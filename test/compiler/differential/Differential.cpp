@@ -212,6 +212,9 @@ static bool agree(const BitcodeImage &Image, const KernelInfo &Kernel,
   Compilation Compiled = Check(compile(Image, Request, {}, Stage::IR));
   for (const Knob &K : knobs())
     Tally["knob " + K.Word.str()] += *Request.Recipe.*K.Member != 0;
+  size_t Rows = StringRef(Compiled.IR).count("\n@__jitspec_rows");
+  Tally["one array on chip"] += Rows == 1;
+  Tally["several arrays on chip"] += Rows > 1;
   Tally["distinct"] += Distinct;
   Tally["merged"] += Compiled.Rule.MergedBlocks != Extent();
   Tally["merged with a barrier in a loop"] +=

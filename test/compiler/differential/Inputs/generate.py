@@ -51,6 +51,11 @@ static __device__ unsigned tally(unsigned V, unsigned W) {
   for (unsigned I = 0; I < 4; ++I) Counts[(V >> I) % 7] += I + 1;
   return Counts[W % 7];
 }
+static __device__ unsigned pair(unsigned V, unsigned W) {
+  unsigned short Left[8] = {}, Right[4] = {};
+  for (unsigned I = 0; I < 3; ++I) Left[V >> I & 7] += Right[W >> I & 3] += I + 1;
+  return Left[W & 7] * 5 + Right[V & 3];
+}
 struct Row {
   unsigned Words[Slots];
 };
@@ -79,7 +84,7 @@ LEAVES = """V W I Id N A B B>>32 Flag P.Count P.On P.Small P.Dims[1] threadIdx.x
     (int)(P.Scale/3*X) (long)In&15""".split()
 RARE_LEAVES = """Table[1] Table[V%TableSize] P.Sizes[2] State[Id] byValue(P,V)
     byReference(P) ones(V) lookUp(V,77) lookUp(W,N) tally(V,W) tally(Id,N)
-    P.Dims[I%3] P.Extra[Id*Slots+2] Out[Id*Slots+1]""".split()
+    pair(V,W) pair(Id,N) P.Dims[I%3] P.Extra[Id*Slots+2] Out[Id*Slots+1]""".split()
 
 
 REALS = """F G X X 0.3f 1.0f (float)N (float)I (float)P.Scale real(In[Id*Slots])
