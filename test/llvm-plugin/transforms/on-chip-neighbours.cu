@@ -44,5 +44,6 @@ TWO_ARRAYS(unproven, Data[5] = First[Data[6]] + Second[Data[7]])
 TWO_ARRAYS(oneUnproven, ++Second[Data[5]])
 TWO_ARRAYS(justPast, Data[5] = First[(Data[6] & 15) + 1])
 TWO_ARRAYS(before, Data[5] = First[int(Data[6] & 15) - 1])
-TWO_ARRAYS(unknownLoop, for (unsigned I = 0, N = Data[5]; I < N; ++I) First[I] += I)
+TWO_ARRAYS(unknownLoop,
+           for (unsigned I = 0, N = Data[5]; I < N; ++I) First[I] += I)
 TWO_ARRAYS(escapes, see(Second))
