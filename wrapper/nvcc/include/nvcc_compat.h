@@ -33,6 +33,7 @@
 #include "nvcc_device_math.h"
 #include "nvcc_host_math.h"
 #include "nvcc_intrinsics.h"
+#include "nvcc_simd.h"
 #include "nvcc_standard_library.h"
 #include "nvcc_wide_atomics.h"
 
