@@ -1,8 +1,12 @@
 #include "Parameters.h"
 #include "DeviceModule.h"
+#include "NamedPass.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
 
@@ -143,6 +147,30 @@ bool copyChangedParameters(Function &Kernel) {
       Changed = true;
     }
   return Changed;
+}
+
+/// One that is only handed to a function may need no copy at all.
+static bool copyIfStoredTo(Function &F) {
+  if (!isKernel(F) || F.hasOptNone())
+    return false;
+  SmallSetVector<Argument *, 4> Stored;
+  for (Instruction &I : instructions(F))
+    if (auto *Store = dyn_cast<StoreInst>(&I))
+      if (auto *Param = dyn_cast<Argument>(
+              getUnderlyingObject(Store->getPointerOperand()));
+          Param && Param->hasByValAttr() && !isUnchangedStruct(*Param))
+        Stored.insert(Param);
+  for (Argument *Param : Stored)
+    copyParameter(*Param);
+  return !Stored.empty();
+}
+
+void copyParametersEarly(PassBuilder &Builder) {
+  Builder.registerScalarOptimizerLateEPCallback(
+      [](FunctionPassManager &Passes, OptimizationLevel) {
+        Passes.addPass(
+            NamedPass<Function>{"jitspec-stored-parameters", copyIfStoredTo});
+      });
 }
 
 } // namespace jitspec

@@ -9,6 +9,7 @@
 namespace llvm {
 class CallInst;
 class LoadInst;
+class PassBuilder;
 } // namespace llvm
 
 namespace jitspec {
@@ -46,6 +47,11 @@ bool forwardParameterCopies(llvm::Function &Kernel);
 /// as the back end would, so that SROA can turn reads into loads of the
 /// original.
 bool copyChangedParameters(llvm::Function &Kernel);
+
+/// Has the pipelines of \p Builder copy those that the kernel stores to. The
+/// back end does so too late to remove the copies of members that are never
+/// read.
+void copyParametersEarly(llvm::PassBuilder &Builder);
 
 } // namespace jitspec
 

@@ -5,6 +5,7 @@
 
 #include "BitCounts.h"
 #include "LocalTables.h"
+#include "Parameters.h"
 #include "SoleCalls.h"
 #include "StructCopies.h"
 
@@ -16,6 +17,7 @@ inline void extendPipeline(llvm::PassBuilder &Builder) {
   widenStructCopies(Builder);
   recognizeBitCounts(Builder);
   shareLocalTables(Builder);
+  copyParametersEarly(Builder);
 }
 
 } // namespace jitspec
