@@ -6,6 +6,7 @@
 #include "CheckFacts.h"
 #include "DeviceModule.h"
 #include "Distinct.h"
+#include "EarlyResults.h"
 #include "EdgeCases.h"
 #include "Embedding.h"
 #include "Errors.h"
@@ -251,6 +252,8 @@ static void registerPasses(PassBuilder &Builder) {
                                              ThinOrFullLTOPhase) {
     Passes.addPass(makePass("jitspec-finish-rounding", plain(finishRounding)));
     Passes.addPass(makePass("jitspec-relax-swaps", plain(relaxSwaps)));
+    Passes.addPass(
+        makePass("jitspec-early-results", plain(computeResultsEarly)));
   });
   Builder.registerPipelineParsingCallback(
       [Steps = steps()](StringRef Name, ModulePassManager &Passes,

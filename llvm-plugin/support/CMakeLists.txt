@@ -2,6 +2,7 @@ jitspec_library(jitspec-ir-support
   SOURCES
     BitCounts.cpp
     DeviceModule.cpp
+    EarlyResults.cpp
     Effects.cpp
     Inliner.cpp
     Isolate.cpp

@@ -4,6 +4,7 @@
 
 #include "DeviceTarget.h"
 #include "Backend.h"
+#include "EarlyResults.h"
 #include "Errors.h"
 #include "RelaxedSwaps.h"
 #include "RoundOnce.h"
@@ -148,6 +149,9 @@ DeviceTarget::create(Module &M, Arch Target, const CodegenFlags &Flags) {
 
 Expected<std::string> DeviceTarget::emitPTX() {
   relaxSwaps(module());
+  // Else the back end fuses what it finds in one block.
+  if (roundsOnce(M))
+    computeResultsEarly(M);
   SmallString<0> PTX;
   raw_svector_ostream OS(PTX);
   legacy::PassManager Passes;
