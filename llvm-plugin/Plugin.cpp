@@ -34,7 +34,6 @@
 #include "PureVirtual.h"
 #include "Reciprocals.h"
 #include "Regroup.h"
-#include "RelaxedSwaps.h"
 #include "Remarks.h"
 #include "RepeatLoops.h"
 #include "RoundOnce.h"
@@ -251,7 +250,7 @@ static void registerPasses(PassBuilder &Builder) {
                                              OptimizationLevel,
                                              ThinOrFullLTOPhase) {
     Passes.addPass(makePass("jitspec-finish-rounding", plain(finishRounding)));
-    Passes.addPass(makePass("jitspec-relax-swaps", plain(relaxSwaps)));
+    Passes.addPass(makePass("jitspec-finish", plain(finishForBackEnd)));
     Passes.addPass(
         makePass("jitspec-early-results", plain(computeResultsEarly)));
   });

@@ -1,14 +1,18 @@
 jitspec_library(jitspec-ir-support
   SOURCES
+    Alignment.cpp
     BitCounts.cpp
     DeviceModule.cpp
     EarlyResults.cpp
     Effects.cpp
     Inliner.cpp
     Isolate.cpp
+    LargeCopies.cpp
     LocalTables.cpp
+    NamedSpaces.cpp
     Parameters.cpp
     RelaxedSwaps.cpp
+    SharedTables.cpp
     SoleCalls.cpp
     StructCopies.cpp
     Unrolling.cpp

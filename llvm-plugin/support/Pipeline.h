@@ -3,9 +3,14 @@
 #ifndef JITSPEC_PLUGIN_PIPELINE_H
 #define JITSPEC_PLUGIN_PIPELINE_H
 
+#include "Alignment.h"
 #include "BitCounts.h"
+#include "LargeCopies.h"
 #include "LocalTables.h"
+#include "NamedSpaces.h"
 #include "Parameters.h"
+#include "RelaxedSwaps.h"
+#include "SharedTables.h"
 #include "SoleCalls.h"
 #include "StructCopies.h"
 
@@ -18,6 +23,15 @@ inline void extendPipeline(llvm::PassBuilder &Builder) {
   recognizeBitCounts(Builder);
   shareLocalTables(Builder);
   copyParametersEarly(Builder);
+  localizeSwitchTables(Builder);
+}
+
+/// Only code generation may follow.
+inline void finishForBackEnd(llvm::Module &M) {
+  relaxSwaps(M);
+  alignVariables(M);
+  nameAddressSpaces(M);
+  expandLargeCopies(M);
 }
 
 } // namespace jitspec

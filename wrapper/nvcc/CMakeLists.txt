@@ -1,6 +1,7 @@
 # Apart from the pass plugin, because opt has none of Clang's symbols.
 add_library(JitSpecClang MODULE
   plugin/Adjustments.cpp
+  plugin/AlignedCasts.cpp
   plugin/ArchConditionals.cpp
   plugin/ExecutionSpaces.cpp
   plugin/ExplicitInstantiations.cpp

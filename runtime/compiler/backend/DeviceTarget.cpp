@@ -6,7 +6,7 @@
 #include "Backend.h"
 #include "EarlyResults.h"
 #include "Errors.h"
-#include "RelaxedSwaps.h"
+#include "Pipeline.h"
 #include "RoundOnce.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -148,7 +148,7 @@ DeviceTarget::create(Module &M, Arch Target, const CodegenFlags &Flags) {
 }
 
 Expected<std::string> DeviceTarget::emitPTX() {
-  relaxSwaps(module());
+  finishForBackEnd(module());
   // Else the back end fuses what it finds in one block.
   if (roundsOnce(M))
     computeResultsEarly(M);

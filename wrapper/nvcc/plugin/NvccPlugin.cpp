@@ -7,6 +7,7 @@
 // all later functions the attribute of this file.
 
 #include "Adjustments.h"
+#include "AlignedCasts.h"
 #include "ArchConditionals.h"
 #include "ExecutionSpaces.h"
 #include "ExplicitInstantiations.h"
@@ -44,6 +45,9 @@ public:
 
   void InitializeSema(Sema &S) override;
   bool HandleTopLevelDecl(DeclGroupRef Group) override;
+  void HandleInlineFunctionDefinition(FunctionDecl *F) override {
+    adjustBody(*F);
+  }
   void HandleTranslationUnit(ASTContext &Context) override;
   void HandleTagDeclDefinition(TagDecl *D) override {
     if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
@@ -58,6 +62,7 @@ public:
 private:
   void see(const Token &Next);
   bool isParsingDeviceCode() const;
+  void adjustBody(FunctionDecl &F);
   void adjustOnDevice(Decl *D);
 
   CompilerInstance &Compiler;
@@ -131,12 +136,21 @@ void Dialect::declare(FunctionDecl &F) {
   Keyword.declare(F);
 }
 
+/// Not for all code, as a misaligned cast would then fault, as it does with
+/// nvcc.
+void Dialect::adjustBody(FunctionDecl &F) {
+  if (Compiler.getLangOpts().CUDAIsDevice &&
+      Compiler.getPreprocessor().isMacroDefined("__JITSPEC_CUDA__"))
+    alignCasts(F);
+}
+
 void Dialect::adjustOnDevice(Decl *D) {
   if (isa<NamespaceDecl, LinkageSpecDecl>(D)) {
     for (Decl *Inner : cast<DeclContext>(D)->noload_decls())
       adjustOnDevice(Inner);
   } else if (auto *F = dyn_cast<FunctionDecl>(D)) {
     Unused->endDefinition(*F);
+    adjustBody(*F);
     if (!F->hasAttr<CUDAGlobalAttr>())
       return;
     readTensorMapsInPlace(*F);
