@@ -151,8 +151,6 @@ bool copyChangedParameters(Function &Kernel) {
 
 /// One that is only handed to a function may need no copy at all.
 static bool copyIfStoredTo(Function &F) {
-  if (!isKernel(F) || F.hasOptNone())
-    return false;
   SmallSetVector<Argument *, 4> Stored;
   for (Instruction &I : instructions(F))
     if (auto *Store = dyn_cast<StoreInst>(&I))
@@ -165,11 +163,17 @@ static bool copyIfStoredTo(Function &F) {
   return !Stored.empty();
 }
 
-void copyParametersEarly(PassBuilder &Builder) {
+static bool keepOffStack(Function &F) {
+  if (!isKernel(F) || F.hasOptNone())
+    return false;
+  bool Forwarded = forwardParameterCopies(F);
+  return copyIfStoredTo(F) || Forwarded;
+}
+
+void keepParametersOffStack(PassBuilder &Builder) {
   Builder.registerScalarOptimizerLateEPCallback(
       [](FunctionPassManager &Passes, OptimizationLevel) {
-        Passes.addPass(
-            NamedPass<Function>{"jitspec-stored-parameters", copyIfStoredTo});
+        Passes.addPass(NamedPass<Function>{"jitspec-parameters", keepOffStack});
       });
 }
 

@@ -48,10 +48,10 @@ bool forwardParameterCopies(llvm::Function &Kernel);
 /// original.
 bool copyChangedParameters(llvm::Function &Kernel);
 
-/// Has the pipelines of \p Builder copy those that the kernel stores to. The
-/// back end does so too late to remove the copies of members that are never
-/// read.
-void copyParametersEarly(llvm::PassBuilder &Builder);
+/// Has the pipelines of \p Builder forward the copies of parameters, and copy
+/// those that the kernel stores to. The back end does that too late to remove
+/// the copies of members that are never read.
+void keepParametersOffStack(llvm::PassBuilder &Builder);
 
 } // namespace jitspec
 

@@ -22,7 +22,7 @@ inline void extendPipeline(llvm::PassBuilder &Builder) {
   widenStructCopies(Builder);
   recognizeBitCounts(Builder);
   shareLocalTables(Builder);
-  copyParametersEarly(Builder);
+  keepParametersOffStack(Builder);
   localizeSwitchTables(Builder);
 }
 

@@ -1,5 +1,5 @@
 // A kernel that stores to a struct parameter, as CUB's reductions do, writes none
-// of it to the stack. Nor does one that only hands it to a function.
+// of it to the stack. Nor does one that hands it to a function, or reads a copy.
 
 // RUN: %jitspec-cxx --offload-arch=sm_90 -O3 -S --offload-device-only %s -o - \
 // RUN:   | FileCheck %s --implicit-check-not=.local
@@ -28,4 +28,12 @@ __device__ __noinline__ int lookUp(const Table &T, int I) {
 // CHECK: .entry handsOn(
 extern "C" __global__ void handsOn(Table T, int *Data) {
   *Data = lookUp(T, *Data);
+}
+
+static __device__ int lookUpInCopy(Table T, int I) { return T.Entries[I]; }
+
+// CHECK: .entry copies(
+extern "C" __global__ void copies(Table T, int *Data) {
+  Table Copy = T;
+  *Data = lookUpInCopy(T, Data[0]) + Copy.Entries[Data[1]];
 }
