@@ -27,13 +27,23 @@ static int differs(int Start, int Length, int Fill) {
   __builtin_memcpy(To + Margin + Align, From + Margin + Align, Length);        \
   Wrong |= differs(Margin + Align, Length, 0);                                 \
   __builtin_memset(To + Margin + Align, Fill, Length);                         \
-  Wrong |= differs(Margin + Align, Length, Fill);
+  Wrong |= differs(Margin + Align, Length, Fill)
 #define TRY_ALL(Length)                                                        \
-  TRY(2, Length) TRY(4, Length) TRY(8, Length) TRY(16, Length)
+  TRY(2, Length);                                                              \
+  TRY(4, Length);                                                              \
+  TRY(8, Length);                                                              \
+  TRY(16, Length)
 
 int main(int Count, char **Arguments) {
   int Wrong = 0, Fill = Count + 200;
-  TRY(16, 32)
-  TRY(16, 47) TRY(16, 48) TRY_ALL(128) TRY_ALL(131) TRY_ALL(154) TRY_ALL(256)
-      TRY_ALL(257) TRY_ALL(1000) return Wrong;
+  TRY(16, 32);
+  TRY(16, 47);
+  TRY(16, 48);
+  TRY_ALL(128);
+  TRY_ALL(131);
+  TRY_ALL(154);
+  TRY_ALL(256);
+  TRY_ALL(257);
+  TRY_ALL(1000);
+  return Wrong;
 }
