@@ -102,12 +102,13 @@ foreach(Build IN ITEMS stock native older)
 
   # Stock clang cannot compile these, so nvcc is the reference.
   if(Build STREQUAL "stock")
-    foreach(Name IN ITEMS written-for-nvcc managed)
+    foreach(Name IN ITEMS reworked-code written-for-nvcc managed)
       cuda_objects(Objects stock/${Name} nvcc ${Arch} SOURCES ${Name}.cu)
       cuda_link(stock/${Name} stock ${Arch} INPUTS ${Objects})
     endforeach()
     cuda_link(stock/managed-rdc stock ${Arch} INPUTS ${Objects})
   else()
+    gpu_program(reworked-code)
     gpu_program(written-for-nvcc)
     gpu_program(managed)
     gpu_program(managed-rdc SOURCES managed.cu Inputs/managed/elsewhere.cu
