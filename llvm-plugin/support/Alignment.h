@@ -11,7 +11,8 @@ class Module;
 namespace jitspec {
 
 /// Aligns dynamic shared memory to 16 bytes, as nvcc does, and each variable
-/// that is defined here for the accesses that are seen to reach it.
+/// that is defined here for the accesses that are seen to reach it. Where that
+/// cannot be done, as for a parameter, the access is made narrower.
 void alignVariables(llvm::Module &M);
 
 } // namespace jitspec

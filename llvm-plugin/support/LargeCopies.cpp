@@ -1,9 +1,11 @@
 #include "LargeCopies.h"
+#include "StructCopies.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -13,9 +15,14 @@ namespace jitspec {
 static constexpr uint64_t Chunk = 32;
 
 static Align alignmentOf(const MemIntrinsic &Bulk) {
-  Align Least = std::min(Bulk.getDestAlign().valueOrOne(), Align(16));
+  auto Of = [&](Value *Pointer, MaybeAlign Claimed) {
+    return trustsAlignmentOfStructs()
+               ? Claimed.valueOrOne()
+               : getKnownAlignment(Pointer, Bulk.getDataLayout());
+  };
+  Align Least = std::min(Of(Bulk.getRawDest(), Bulk.getDestAlign()), Align(16));
   if (const auto *Copy = dyn_cast<MemCpyInst>(&Bulk))
-    return std::min(Least, Copy->getSourceAlign().valueOrOne());
+    return std::min(Least, Of(Copy->getRawSource(), Copy->getSourceAlign()));
   return Least;
 }
 
@@ -28,25 +35,40 @@ static bool gains(const MemIntrinsic &Bulk) {
   return Word > 1 && Length->uge(Word == 16 ? Chunk : ByBytesFrom);
 }
 
-/// Does the part of \p Bulk that has \p Bytes, and starts at \p Offset.
-static void emitPart(IRBuilder<> &Builder, MemIntrinsic &Bulk, Value *Offset,
-                     uint64_t Bytes) {
+static void emitChunk(IRBuilder<> &Builder, MemIntrinsic &Bulk, Value *Offset) {
   Align Word = alignmentOf(Bulk);
-  uint64_t Element = commonAlignment(std::min(Word, Align(4)), Bytes).value();
-  Type *Part =
-      FixedVectorType::get(Builder.getIntNTy(8 * Element), Bytes / Element);
-  Value *Contents =
-      isa<MemSetInst>(Bulk)
-          ? Builder.CreateBitCast(Builder.CreateVectorSplat(
-                                      Bytes, cast<MemSetInst>(Bulk).getValue()),
-                                  Part)
-          : Builder.CreateAlignedLoad(
-                Part,
-                Builder.CreateInBoundsPtrAdd(
-                    cast<MemCpyInst>(Bulk).getRawSource(), Offset),
-                Word);
+  uint64_t Element = std::min(Word, Align(4)).value();
+  Type *Words =
+      FixedVectorType::get(Builder.getIntNTy(8 * Element), Chunk / Element);
+  Value *Contents = nullptr;
+  if (auto *Fill = dyn_cast<MemSetInst>(&Bulk))
+    Contents = Builder.CreateBitCast(
+        Builder.CreateVectorSplat(Chunk, Fill->getValue()), Words);
+  else
+    Contents = Builder.CreateAlignedLoad(
+        Words,
+        Builder.CreateInBoundsPtrAdd(cast<MemCpyInst>(Bulk).getRawSource(),
+                                     Offset),
+        Word);
   Builder.CreateAlignedStore(
       Contents, Builder.CreateInBoundsPtrAdd(Bulk.getRawDest(), Offset), Word);
+}
+
+/// Leaves \p Bulk the bytes from \p Start on, which the back end does well.
+static void keepTail(MemIntrinsic &Bulk, uint64_t Start, uint64_t Length) {
+  IRBuilder<> Builder(&Bulk);
+  Value *Offset = Builder.getInt64(Start);
+  Align Word = alignmentOf(Bulk);
+  Bulk.setDest(Builder.CreateInBoundsPtrAdd(Bulk.getRawDest(), Offset));
+  Bulk.setDestAlignment(Word);
+  if (auto *Copy = dyn_cast<MemCpyInst>(&Bulk)) {
+    Copy->setSource(Builder.CreateInBoundsPtrAdd(Copy->getRawSource(), Offset));
+    Copy->setSourceAlignment(Word);
+    Copy->removeParamAttr(1, Attribute::Dereferenceable);
+  }
+  Bulk.removeParamAttr(0, Attribute::Dereferenceable);
+  Bulk.setAAMetadata(AAMDNodes());
+  Bulk.setLength(Length - Start);
 }
 
 /// A local that a split took out of the entry block would grow the stack.
@@ -60,24 +82,25 @@ static void keepLocalsAhead(Instruction &Split) {
 }
 
 static void expand(MemIntrinsic &Bulk) {
-  constexpr uint64_t MostWithoutLoop = 8 * Chunk;
+  constexpr uint64_t MostWithoutLoop = 8;
   uint64_t Length = cast<ConstantInt>(Bulk.getLength())->getZExtValue();
+  uint64_t Chunks = Length / Chunk;
   IRBuilder<> Builder(&Bulk);
-  uint64_t Done = 0;
-  if (Length > MostWithoutLoop) {
+  if (Chunks > MostWithoutLoop) {
     keepLocalsAhead(Bulk);
     auto [Body, Index] = SplitBlockAndInsertSimpleForLoop(
-        Builder.getInt64(Length / Chunk), Bulk.getIterator());
+        Builder.getInt64(Chunks), Bulk.getIterator());
     Builder.SetInsertPoint(Body);
-    emitPart(Builder, Bulk,
-             Builder.CreateNUWMul(Index, Builder.getInt64(Chunk)), Chunk);
-    Builder.SetInsertPoint(&Bulk);
-    Done = alignDown(Length, Chunk);
+    emitChunk(Builder, Bulk,
+              Builder.CreateNUWMul(Index, Builder.getInt64(Chunk)));
+  } else {
+    for (uint64_t Index = 0; Index < Chunks; ++Index)
+      emitChunk(Builder, Bulk, Builder.getInt64(Index * Chunk));
   }
-  for (; Done < Length; Done += Chunk)
-    emitPart(Builder, Bulk, Builder.getInt64(Done),
-             std::min(Chunk, Length - Done));
-  Bulk.eraseFromParent();
+  if (Length % Chunk)
+    keepTail(Bulk, Chunks * Chunk, Length);
+  else
+    Bulk.eraseFromParent();
 }
 
 void expandLargeCopies(Module &M) {

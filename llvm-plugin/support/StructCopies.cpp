@@ -17,6 +17,8 @@ static cl::opt<bool> Enabled("jitspec-widen-copies",
 
 namespace jitspec {
 
+bool trustsAlignmentOfStructs() { return Enabled; }
+
 /// The vector that can do \p Copy, or null.
 static Type *vectorFor(const MemTransferInst &Copy) {
   constexpr uint64_t MostBytes = 32;

@@ -15,6 +15,9 @@ namespace jitspec {
 /// vectors, if the program was built with -jitspec-widen-copies.
 void widenStructCopies(llvm::PassBuilder &Builder);
 
+/// Whether a copy may fault if a struct is misaligned, as it does with nvcc.
+bool trustsAlignmentOfStructs();
+
 } // namespace jitspec
 
 #endif

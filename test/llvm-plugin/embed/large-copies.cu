@@ -1,10 +1,18 @@
 // A large struct is copied and cleared in words, in the SASS and in variants.
 
-// RUN: %jitspec-cxx --offload-arch=sm_90 -O3 -S --offload-device-only %s -o - \
-// RUN:   | FileCheck %s --check-prefixes=CHECK,ALL --implicit-check-not='{{(ld|st)\..*8[[:space:]]|alloca}}'
-// RUN: %jitspec-cxx --offload-arch=sm_90 -O3 -c %s -o %t.o
+// DEFINE: %{no-bytes} = --implicit-check-not='{{(ld|st)\..*8[[:space:]]|alloca}}'
+// RUN: jitspec-cuda -arch=sm_90 -ptx %s -o - | FileCheck %s --check-prefixes=CHECK,ALL %{no-bytes}
+// RUN: jitspec-cuda -arch=sm_90 -c %s -o %t.o
 // RUN: jitspec compile %t.o --kernel=copies --arch=sm_90 --block=32,1,1 --recipe=early \
-// RUN:   --emit=ptx -o - | FileCheck %s --implicit-check-not='{{(ld|st)\..*8[[:space:]]}}'
+// RUN:   --emit=ptx -o - | FileCheck %s %{no-bytes}
+
+// With the flag that needs a proof, as stock clang copies a misaligned one too.
+// RUN: %jitspec-cxx --offload-arch=sm_90 -O3 -S --offload-device-only %s -o - \
+// RUN:   | FileCheck %s --check-prefix=PROVEN
+// PROVEN-LABEL: .entry copies(
+// PROVEN: ld.global.b8
+// PROVEN-LABEL: .entry parameter(
+// PROVEN-NOT: st.local.b8
 
 struct Particle {
   double Values[41];

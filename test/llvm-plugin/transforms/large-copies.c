@@ -4,7 +4,7 @@
 // RUN: %stock-clang -O1 -fno-builtin -S -emit-llvm %s -o %t.host.ll
 // RUN: sed 's/^target triple.*/target triple = "nvptx64-nvidia-cuda"/' %t.host.ll \
 // RUN:   | %opt -S -passes=jitspec-large-copies | grep -v '^target triple' > %t.ll
-// RUN: not grep 'call .*@llvm.mem' %t.ll
+// RUN: not grep -E 'call .*@llvm.mem.*i64 ([4-9][0-9]|3[2-9]|[0-9]{3,}), i1' %t.ll
 // RUN: %stock-clang -w %t.ll -o %t && %t
 
 enum { Size = 1100, Margin = 48 };

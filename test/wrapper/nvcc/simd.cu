@@ -6,6 +6,7 @@
 // Device code gets them, and not clang's.
 // RUN: %jitspec-cxx --offload-arch=sm_90 -O2 -Wall -Werror --cuda-device-only -S %s -o - \
 // RUN:   | FileCheck %s --implicit-check-not='{{v(add|sub|min|max|set|avrg)[24]|vabsdiff[24].s}}'
+// RUN: %jitspec-cxx --offload-arch=sm_90 -fsyntax-only %s
 // CHECK: .entry
 
 #ifdef ON_HOST
@@ -110,5 +111,11 @@ int main() {
 __global__ void all(unsigned A, unsigned B, unsigned *Results) {
 #define CASE(Call, ...) *Results++ = Call;
   CASES
+}
+
+// Each name is of one function, as with nvcc.
+__global__ void asValues(unsigned *Data) {
+  auto Compare = __vcmpeq4;
+  *Data = Compare((Data[0] ? __vmaxs2 : ::__vmins2)(Data[1], Data[2]), Data[3]);
 }
 #endif

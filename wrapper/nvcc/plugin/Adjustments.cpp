@@ -87,6 +87,20 @@ void jitspec::preferMoveOfPairs(FunctionDecl &F) {
       ""));
 }
 
+void jitspec::hideClangsSimdFunction(Sema &S, FunctionDecl &F) {
+  if (!F.getIdentifier() || !F.getName().starts_with("__v") ||
+      !F.hasAttr<EnableIfAttr>() ||
+      !S.SourceMgr.isInSystemHeader(F.getLocation()))
+    return;
+  for (NamedDecl *D :
+       llvm::to_vector(F.getDeclContext()->lookup(F.getDeclName())))
+    if (D != &F) {
+      D->getLexicalDeclContext()->removeDecl(D);
+      S.TUScope->RemoveDecl(D);
+      S.IdResolver.RemoveDecl(D);
+    }
+}
+
 void jitspec::tagExtendedLambda(CXXRecordDecl &Class) {
   if (!Class.isLambda() || !isExtendedLambda(Class))
     return;

@@ -34,6 +34,10 @@ void spareConstantMemory(clang::VarDecl &V);
 /// in nvcc. Clang finds the assignment from the raw type as good.
 void preferMoveOfPairs(clang::FunctionDecl &F);
 
+/// If \p F is one of nvcc_simd.h, hides clang's function of that name. A name
+/// that has overloads could not be used as a value.
+void hideClangsSimdFunction(clang::Sema &S, clang::FunctionDecl &F);
+
 /// Gives the type of a __device__ lambda the member that the traits in
 /// nvcc_attributes.h look for.
 void tagExtendedLambda(clang::CXXRecordDecl &Class);

@@ -44,6 +44,13 @@ public:
            DynamicRecursiveASTVisitor::TraverseLambdaExpr(Lambda);
   }
 
+  /// __builtin_memcpy and its like take any address, of whatever type.
+  bool TraverseCallExpr(CallExpr *Call) override {
+    return (Call->getBuiltinCallee() &&
+            Call->getDirectCallee()->getName().contains("mem")) ||
+           DynamicRecursiveASTVisitor::TraverseCallExpr(Call);
+  }
+
   bool VisitExplicitCastExpr(ExplicitCastExpr *Cast) override {
     if (Cast->containsErrors())
       return true;

@@ -161,6 +161,9 @@ void Dialect::adjustOnDevice(Decl *D) {
 }
 
 bool Dialect::HandleTopLevelDecl(DeclGroupRef Group) {
+  for (Decl *D : Group)
+    if (auto *F = dyn_cast<FunctionDecl>(D))
+      hideClangsSimdFunction(Compiler.getSema(), *F);
   if (!Compiler.getLangOpts().CUDAIsDevice)
     return true;
   // No name can be looked up before the parser has started.
