@@ -7,8 +7,8 @@
 
 using namespace clang;
 
-/// Whether \p Place, an object or a pointer to it, is known to lie outside the
-/// variables and temporaries of the function.
+/// Whether \p Place, an object or a pointer to it, is in a __shared__ or
+/// changeable global variable, or behind a pointer that is read from anywhere.
 static bool isInMemory(const Expr *Place) {
   Place = Place->IgnoreParens();
   if (const auto *Name = dyn_cast<DeclRefExpr>(Place)) {
