@@ -22,6 +22,7 @@ struct Services {
   /// For how many more microseconds the program may be held for the compile of
   /// a variant. It is infinite if there is no limit.
   double patience() const;
+  bool waits() const { return patience() > 0; }
 
   Log Messages;
   Settings Config;

@@ -177,7 +177,7 @@ Editions::required(Slot &S, ArrayRef<Replacements::Code> Bodies,
 
 std::shared_ptr<Edition> Editions::optional(Slot &S, const Launch &L,
                                             CUstream Stream) {
-  bool Waits = Where.Support.patience() > 0;
+  bool Waits = Where.Support.waits();
   std::unique_lock Lock(S.Mutex, std::try_to_lock);
   if (!Lock)
     return nullptr;

@@ -29,8 +29,6 @@ Specializer::Specializer(Subject Kernel, Collaborators With)
   publish();
 }
 
-bool Specializer::waits() const { return With.Support.patience() > 0; }
-
 void Specializer::publish() {
   while (Routes.size() < Policy.Contests.size())
     Routes.add(Guard(Policy.shape(Routes.size()).Assumed, Target.Kernel,
@@ -78,11 +76,12 @@ Need Specializer::advance(Route &R, Lock &Held, Moment Now) {
   if (Unloaded || Policy.yields(R.Shape))
     return Need::Nothing;
   using Hurry = Order::Hurry;
-  bool AllOrdered = Variants.order(R.Shape, waits()        ? Hurry::Awaited
-                                            : Now.FirstUse ? Hurry::IfCached
-                                                           : Hurry::None);
+  bool AllOrdered =
+      Variants.order(R.Shape, With.Support.waits() ? Hurry::Awaited
+                              : Now.FirstUse       ? Hurry::IfCached
+                                                   : Hurry::None);
   while (std::shared_ptr<Order> Pending =
-             waits() ? Variants.unfinished(R.Shape) : nullptr) {
+             With.Support.waits() ? Variants.unfinished(R.Shape) : nullptr) {
     Ledger::Meter Waiting(books(), Cost::Waiting);
     double Start = books().now();
     Held.unlock();
@@ -118,7 +117,7 @@ void Specializer::preload(const Launch *First) {
   }
   const Route *Matched = First ? Routes.match(*First) : nullptr;
   // If the first launch is new, the others are likely to be new too.
-  bool Familiar = !First || Matched || waits();
+  bool Familiar = !First || Matched || With.Support.waits();
   for (size_t I = 0; I < Routes.size(); ++I)
     if (&Routes[I] == Matched ||
         (Familiar && Policy.wasUsedLately(I, Matched ? Matched->Shape : I)))
@@ -371,12 +370,12 @@ void Specializer::finish(uint64_t Launches, bool InContext, bool Must) {
       News.follow(Policy, Shape);
     if (Policy.yields(Shape))
       continue;
-    if (waits())
+    if (With.Support.waits())
       Variants.order(Shape, Order::Hurry::Awaited);
     else if (C.isOpen() && books().affords(Price))
       Variants.orderAhead(Shape);
     while (std::shared_ptr<Order> Pending =
-               waits() ? Variants.unfinished(Shape) : nullptr)
+               With.Support.waits() ? Variants.unfinished(Shape) : nullptr)
       Pending->waitWhilePatient();
   }
   News.save(Policy);

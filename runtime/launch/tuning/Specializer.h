@@ -107,7 +107,6 @@ private:
   };
 
   Ledger &books() const { return Policy.Part.Books; }
-  bool waits() const;
   void collect(bool WaitForReading = false);
   void propose(bool Last);
   void publish();
