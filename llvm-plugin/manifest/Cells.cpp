@@ -1,7 +1,6 @@
 #include "Cells.h"
 #include "Demand.h"
 #include "DeviceModule.h"
-#include "Footprint.h"
 #include "Parameters.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"

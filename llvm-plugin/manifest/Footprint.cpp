@@ -34,12 +34,6 @@ SmallVector<const Use *, 2> addressesOf(const Instruction &I) {
   return Pointers;
 }
 
-SmallVector<const Value *> objectsOf(const Value *Pointer) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
-  return Objects;
-}
-
 /// Whether no pointer parameter can lead to memory of \p Object that changes.
 static bool isOutOfReach(const Value *Object) {
   if (const auto *V = dyn_cast<GlobalVariable>(Object))

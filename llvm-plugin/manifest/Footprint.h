@@ -22,9 +22,6 @@ Footprint findFootprint(const llvm::Function &Kernel, const KernelInfo &Info);
 /// The operands through which \p I touches memory, if it stays in its block.
 llvm::SmallVector<const llvm::Use *, 2> addressesOf(const llvm::Instruction &I);
 
-/// All that \p Pointer may be derived from.
-llvm::SmallVector<const llvm::Value *> objectsOf(const llvm::Value *Pointer);
-
 /// The index of the pointer field whose value \p Object is.
 std::optional<uint32_t> pointerFieldOf(const llvm::Value *Object,
                                        const KernelInfo &Info);

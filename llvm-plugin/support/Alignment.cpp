@@ -30,13 +30,13 @@ static void noteCrowding(Range &&All, unsigned Space, uint64_t Limit,
 }
 
 static VariableSet findCrowded(Module &M) {
-  constexpr uint64_t ConstantMemory = 64 << 10, SharedMemory = 48 << 10;
+  constexpr uint64_t ConstantMemory = 64 << 10;
   VariableSet Crowded;
   noteCrowding(make_pointer_range(M.globals()), ConstantSpace, ConstantMemory,
                Crowded);
   ReferenceGraph References;
   for (Function &Kernel : make_filter_range(M, isKernel))
-    noteCrowding(References.reach({&Kernel}), SharedSpace, SharedMemory,
+    noteCrowding(References.reach({&Kernel}), SharedSpace, MostSharedBytes,
                  Crowded);
   return Crowded;
 }

@@ -1,5 +1,6 @@
 #include "DeviceModule.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,6 +18,12 @@ StringRef operationOf(const Value &V) {
   if (const auto *Asm = dyn_cast<InlineAsm>(Call->getCalledOperand()))
     return Asm->getAsmString();
   return Call->getIntrinsicID() ? Call->getCalledOperand()->getName() : "";
+}
+
+SmallVector<const Value *> objectsOf(const Value *Pointer) {
+  SmallVector<const Value *> Objects;
+  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  return Objects;
 }
 
 bool isOnlyRead(const Value &Pointer) {

@@ -15,6 +15,9 @@ constexpr unsigned GlobalSpace = llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL;
 constexpr unsigned SharedSpace = llvm::NVPTXAS::ADDRESS_SPACE_SHARED;
 constexpr unsigned ConstantSpace = llvm::NVPTXAS::ADDRESS_SPACE_CONST;
 
+/// What ptxas allows the __shared__ variables of one kernel.
+constexpr uint64_t MostSharedBytes = 48 << 10;
+
 inline bool isKernel(const llvm::Function &F) {
   return F.getCallingConv() == llvm::CallingConv::PTX_Kernel &&
          !F.isDeclaration();
@@ -60,6 +63,9 @@ inline bool isDeadConstant(const llvm::User &U) {
   const auto *C = llvm::dyn_cast<llvm::Constant>(&U);
   return C && !llvm::isa<llvm::GlobalValue>(C) && !C->isConstantUsed();
 }
+
+/// All that \p Pointer may be derived from.
+llvm::SmallVector<const llvm::Value *> objectsOf(const llvm::Value *Pointer);
 
 /// Whether the memory at \p Pointer is only loaded or copied from, so that
 /// nothing writes through it and nothing learns the address.

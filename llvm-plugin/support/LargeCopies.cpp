@@ -35,8 +35,8 @@ static bool gains(const MemIntrinsic &Bulk) {
   return Word > 1 && Length->uge(Word == 16 ? Chunk : ByBytesFrom);
 }
 
-static void emitChunk(IRBuilder<> &Builder, MemIntrinsic &Bulk, Value *Offset) {
-  Align Word = alignmentOf(Bulk);
+static void emitChunk(IRBuilder<> &Builder, MemIntrinsic &Bulk, Align Word,
+                      Value *Offset) {
   uint64_t Element = std::min(Word, Align(4)).value();
   Type *Words =
       FixedVectorType::get(Builder.getIntNTy(8 * Element), Chunk / Element);
@@ -55,10 +55,10 @@ static void emitChunk(IRBuilder<> &Builder, MemIntrinsic &Bulk, Value *Offset) {
 }
 
 /// Leaves \p Bulk the bytes from \p Start on, which the back end does well.
-static void keepTail(MemIntrinsic &Bulk, uint64_t Start, uint64_t Length) {
+static void keepTail(MemIntrinsic &Bulk, Align Word, uint64_t Start,
+                     uint64_t Length) {
   IRBuilder<> Builder(&Bulk);
   Value *Offset = Builder.getInt64(Start);
-  Align Word = alignmentOf(Bulk);
   Bulk.setDest(Builder.CreateInBoundsPtrAdd(Bulk.getRawDest(), Offset));
   Bulk.setDestAlignment(Word);
   if (auto *Copy = dyn_cast<MemCpyInst>(&Bulk)) {
@@ -85,20 +85,21 @@ static void expand(MemIntrinsic &Bulk) {
   constexpr uint64_t MostWithoutLoop = 8;
   uint64_t Length = cast<ConstantInt>(Bulk.getLength())->getZExtValue();
   uint64_t Chunks = Length / Chunk;
+  Align Word = alignmentOf(Bulk);
   IRBuilder<> Builder(&Bulk);
   if (Chunks > MostWithoutLoop) {
     keepLocalsAhead(Bulk);
     auto [Body, Index] = SplitBlockAndInsertSimpleForLoop(
         Builder.getInt64(Chunks), Bulk.getIterator());
     Builder.SetInsertPoint(Body);
-    emitChunk(Builder, Bulk,
+    emitChunk(Builder, Bulk, Word,
               Builder.CreateNUWMul(Index, Builder.getInt64(Chunk)));
   } else {
     for (uint64_t Index = 0; Index < Chunks; ++Index)
-      emitChunk(Builder, Bulk, Builder.getInt64(Index * Chunk));
+      emitChunk(Builder, Bulk, Word, Builder.getInt64(Index * Chunk));
   }
   if (Length % Chunk)
-    keepTail(Bulk, Chunks * Chunk, Length);
+    keepTail(Bulk, Word, Chunks * Chunk, Length);
   else
     Bulk.eraseFromParent();
 }

@@ -1,7 +1,6 @@
 #include "NamedSpaces.h"
 #include "DeviceModule.h"
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 
 using namespace llvm;
@@ -20,8 +19,7 @@ static unsigned spaceOfObject(const Value *Object) {
 }
 
 static unsigned spaceOf(const Value *Pointer) {
-  SmallVector<const Value *> Objects;
-  getUnderlyingObjects(Pointer, Objects, nullptr, /*MaxLookup=*/0);
+  SmallVector<const Value *> Objects = objectsOf(Pointer);
   return !Objects.empty() && all_equal(map_range(Objects, spaceOfObject))
              ? spaceOfObject(Objects.front())
              : 0;

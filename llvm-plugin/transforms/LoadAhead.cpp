@@ -6,7 +6,6 @@
 #include "LoadAhead.h"
 #include "DeviceModule.h"
 #include "Effects.h"
-#include "Footprint.h"
 #include "Hoist.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/LoopInfo.h"

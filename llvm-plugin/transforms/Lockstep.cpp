@@ -66,7 +66,7 @@ public:
   }
 
   bool fits() const {
-    constexpr uint64_t MostInstructions = 20'000, MostBytes = 48 << 10;
+    constexpr uint64_t MostInstructions = 20'000;
     uint64_t Instructions = 0, Bytes = 0;
     for (BasicBlock *Block : Together)
       if (const Parting *Apart = Differing.partingAt(Block))
@@ -78,7 +78,7 @@ public:
       Bytes += Kernel.getDataLayout().getTypeAllocSize(Array->getValueType()) *
                (Differing.has(Array) ? Own.size() : 1);
     }
-    return Instructions <= MostInstructions && Bytes <= MostBytes;
+    return Instructions <= MostInstructions && Bytes <= MostSharedBytes;
   }
 
   void run() {

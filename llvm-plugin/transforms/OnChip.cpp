@@ -148,7 +148,6 @@ bool keepArraysOnChip(Function &Kernel, const Facts &F) {
     return false;
   Module &M = *Kernel.getParent();
   const DataLayout &Layout = M.getDataLayout();
-  constexpr uint64_t MostBytes = 48 << 10;
   uint64_t Used = 0;
   for (const GlobalVariable &V : M.globals())
     if (V.getAddressSpace() == SharedSpace)
@@ -156,7 +155,7 @@ bool keepArraysOnChip(Function &Kernel, const Facts &F) {
   bool Changed = false;
   for (Array &Local : findMovable(Kernel)) {
     uint64_t Size = Local.rowSize() * Block.product();
-    if (Used + Size > MostBytes)
+    if (Used + Size > MostSharedBytes)
       continue;
     Used += alignTo(Size, 16);
     Type *Bytes = ArrayType::get(Type::getInt8Ty(M.getContext()), Size);
