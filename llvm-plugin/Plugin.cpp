@@ -38,6 +38,7 @@
 #include "RepeatLoops.h"
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
+#include "SkipZeros.h"
 #include "SurfaceReads.h"
 #include "Thunks.h"
 #include "Unrolling.h"

@@ -6,6 +6,7 @@
 
 #include "ComputeManifest.h"
 #include "AccessBounds.h"
+#include "Approximations.h"
 #include "CalledPointers.h"
 #include "Cells.h"
 #include "ContentHasher.h"
@@ -123,6 +124,7 @@ static void describeFlattened(Function &Kernel, const GlobalSet &Reached,
   for (GlobalValue *G : Reached)
     if (auto *F = dyn_cast<Function>(G)) {
       Info.Instructions += F->getInstructionCount();
+      Info.Divides |= any_of(instructions(*F), isSlowForZero);
       Info.MayWait |= !isLibdevice(*F) && any_of(instructions(*F), canPoll);
       Spins |= !F->isDeclaration() && maySpin(*F);
     }

@@ -31,6 +31,17 @@ bool isApproximate(const Instruction &I) {
          isFoldedByLLVM(I);
 }
 
+bool isSlowForZero(const Instruction &I) {
+  StringRef Text = operationOf(I);
+  return (I.getOpcode() == Instruction::FDiv ||
+          Text.starts_with("llvm.nvvm.div.r") ||
+          Text.starts_with("llvm.nvvm.sqrt.r") ||
+          Text.starts_with("llvm.sqrt.")) &&
+         (I.getType()->isDoubleTy() ||
+          (I.getType()->isFloatTy() && !I.hasApproxFunc())) &&
+         !isa<Constant>(I.getOperand(0));
+}
+
 static bool isDivision(const Value &V) {
   return operationOf(V).starts_with("llvm.nvvm.div.approx") ||
          operationOf(V).starts_with("llvm.nvvm.div.full");

@@ -16,6 +16,10 @@ namespace jitspec {
 
 bool isApproximate(const llvm::Instruction &I);
 
+/// Whether it is an exact division or square root of a float or double that is
+/// no constant. ptxas calls a subroutine if that number is zero.
+bool isSlowForZero(const llvm::Instruction &I);
+
 /// Puts the instruction that the back end would choose in place of each
 /// division or root that may be approximate. LLVM folds none of those.
 void fixApproximations(llvm::Function &F);

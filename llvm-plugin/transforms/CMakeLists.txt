@@ -19,6 +19,7 @@ jitspec_library(jitspec-transforms
     Regroup.cpp
     RepeatLoops.cpp
     ShiftDivisions.cpp
+    SkipZeros.cpp
     WrapIntegers.cpp
     Zigzag.cpp
   USES jitspec-manifest)

@@ -28,6 +28,7 @@
 #include "RepeatLoops.h"
 #include "RoundOnce.h"
 #include "ShiftDivisions.h"
+#include "SkipZeros.h"
 #include "SoleCalls.h"
 #include "WrapIntegers.h"
 #include "Zigzag.h"
@@ -200,6 +201,8 @@ Expected<LaunchRule> specialize(DeviceTarget &Target, const KernelInfo &Kernel,
     loadAhead(Entry);
   if (How.Reciprocals)
     useReciprocals(Entry);
+  if (How.Zeros)
+    for_each(M, skipZeros);
   if (How.Narrow)
     narrowIndices(Entry);
   if (How.Multiply)

@@ -122,6 +122,7 @@ struct KernelInfo {
   uint32_t BlockWeight = 0, GridWeight = 0; ///< As Field::Weight.
   uint32_t Instructions = 0;                ///< Predicts the compile time.
   bool HasLoops = false;
+  bool Divides = false; ///< Floats or doubles, exactly; or takes their roots.
   Footprint Touched;
   /// Whether its blocks can be started in the opposite order. Older manifests
   /// say so only through Mergeable.
@@ -279,6 +280,7 @@ template <class IO> void mapRecord(IO &Map, KernelInfo &K) {
   Map("grid", K.GridWeight);
   Map("instructions", K.Instructions);
   Map("loops", K.HasLoops);
+  Map("divides", K.Divides);
   Map("written", K.Touched.Written);
   Map("read", K.Touched.Read);
   Map("restricted", K.Touched.Restricted);

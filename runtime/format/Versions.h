@@ -27,8 +27,8 @@ constexpr SealedFormat BundleClosingFormat{"JSPBNEND", 1, "end of a bundle"};
 constexpr SealedFormat StoredProfileFormat{"JSPPROFL", 1, "stored profile"};
 /// Of the JSON in it. From version 2, a reason is a name and not a sentence.
 /// Version 3 has more reasons, and facts about memory. Version 4 has more
-/// reasons and knobs, versions 5 to 7 more knobs, and version 8 another reason.
-constexpr uint32_t ProfileVersion = 8;
+/// reasons and knobs, and versions 5 to 9 more of one or the other.
+constexpr uint32_t ProfileVersion = 9;
 
 /// The buildID() of each release, the newest first.
 constexpr llvm::StringLiteral ReleasedBuilds[] = {

@@ -61,6 +61,9 @@ std::vector<Recipe> recipesFor(const KernelInfo &Kernel, const Facts &F,
   if (Offer(Shifted))
     Base = Shifted;
   Offer(Multiplied);
+  Recipe Skipping = Base;
+  Skipping.Zeros = 1;
+  Offer(Skipping);
   Recipe Regrouped = Base;
   if ((Regrouped.Warps = fittingWarps(F, Multiprocessors)))
     Offer(Regrouped);

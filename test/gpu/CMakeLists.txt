@@ -49,7 +49,7 @@ foreach(Build IN ITEMS stock native older)
       constant-rewrite contexts cooperative device-globals device-library
       exact-division footprints fork-and-reset function-pointers gated-stream graph-edit graphs
       green-context integer-division knobs launch-attributes launch-errors memory-facts
-      one-launch resources spinning-partner thrust unseen-calls)
+      one-launch resources spinning-partner thrust unseen-calls zeros)
     gpu_program(${Name})
   endforeach()
   gpu_program(threads FLAGS -DCUDA_API_PER_THREAD_DEFAULT_STREAM)

@@ -9,7 +9,7 @@
 constexpr int Blocks = 35, Threads = 256, N = Blocks * Threads - 100,
               Width = 48;
 
-// It has loops and a divisor, and needs more registers than a cap would leave.
+// It has loops and divisions, and needs more registers than a cap would leave.
 __host__ __device__ unsigned mix(const unsigned *in, int i, unsigned divisor,
                                  int rounds) {
   unsigned state[Width], sum = 0;
@@ -23,7 +23,7 @@ __host__ __device__ unsigned mix(const unsigned *in, int i, unsigned divisor,
 #pragma unroll
   for (int k = 0; k < Width; ++k)
     sum += state[k] / divisor + state[k] % divisor;
-  return sum;
+  return sum + unsigned(float(sum % 8) / float(divisor));
 }
 
 __global__ void mixAll(unsigned *out, const unsigned *in, unsigned divisor,

@@ -26,6 +26,8 @@ TEST(SearchSpace, OnlyThoseThatCanDifferAreOffered) {
   EXPECT_THAT(offered(Divides, {}), Contains(HasSubstr("shifts")));
   EXPECT_THAT(offered(Divides, {{{0, 0, 4, 0xffffffff, 3}}}),
               Not(Contains(HasSubstr("shifts"))));
+  EXPECT_THAT(offered({.Divides = true}, {}),
+              ElementsAre("early", "early+zeros"));
 }
 
 TEST(SearchSpace, TheFiveLikeliestAreOffered) {

@@ -278,7 +278,7 @@ TEST(Profile, MergesTwoProcessesThatStartedAlike) {
 TEST(Profile, RefusesWhatItCannotUse) {
   for (
       const char *Text :
-      {"", "[]", R"({"version":9})",
+      {"", "[]", R"({"version":999})",
        R"({"version":2,"shapes":[{"trials":[{},{}]}]})",
        R"({"version":1,"gpu_time":1e999})",
        R"({"version":3,"shapes":[{"trials":[{"dropped":{"reason":"slower"}}]}]})",

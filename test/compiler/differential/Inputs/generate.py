@@ -89,7 +89,7 @@ RARE_LEAVES = """Table[1] Table[V%TableSize] P.Sizes[2] State[Id] byValue(P,V)
 
 REALS = """F G X X 0.3f 1.0f (float)N (float)I (float)P.Scale real(In[Id*Slots])
     real(In[Id*Slots+1]>>9) real(Table[2])""".split()
-ARITHMETIC = """A*B A*B+F G-A*B A*B+X*G times(A,X)+B A/B A+B -A
+ARITHMETIC = """A*B A*B+F G-A*B A*B+X*G times(A,X)+B A/B A*0/B A+B -A
     (float)(P.Scale*A+B) A<B?A:X (float)(A/P.Scale+B/P.Scale) (float)(A/0.7)""".split()
 FUNCTIONS = """sinf(A) expf(A) logf(A) powf(A,B) sqrtf(A) B/sqrtf(A) 1/(1/A) rsqrtf(A)
     fminf(A,B) fabsf(A) ceilf(A) tanhf(A) erff(A) fmodf(A,B) __fdividef(A,B)
