@@ -29,6 +29,32 @@ bool Budget::isEarned(const Profile &Known, const Watcher &Watched,
          isWorthRacing(Watched.typicalTime(), Kernel);
 }
 
+double Budget::priceOfTrial(const Ledger &Books) {
+  constexpr double TimingsOfTrial = 16;
+  return Books.loadPrice() +
+         TimingsOfTrial * (Ledger::TimingCost + Ledger::AskingCost);
+}
+
+bool Budget::earnsVariants(const Shape &S, const Stake &Kernel) {
+  // Most gains are of a few percent, which shorter launches would not show.
+  constexpr double Shortest = 30;
+  return Kernel.Books.isLimited() && Kernel.isMajor() && !S.Rare &&
+         S.Typical >= Shortest && S.Trials.size() > 1 &&
+         S.Trials.size() < MostTrials;
+}
+
+size_t Budget::variantsEarned(const Shape &S, const Stake &Kernel) {
+  constexpr double PartForTrials = 0.005, MostCompiling = 10;
+  constexpr size_t InOneHeat = 2;
+  if (!earnsVariants(S, Kernel))
+    return 0;
+  double Each = std::max(priceOfTrial(Kernel.Books) / PartForTrials,
+                         S.Trials[1].CompileTime / MostCompiling);
+  return alignDown(
+      static_cast<size_t>(std::min<double>(S.GpuTime / Each, MostTrials)),
+      InOneHeat);
+}
+
 uint64_t Budget::launchesToPass(const Profile &Known, const Watcher &Watched,
                                 const Stake &Kernel, Dice &Random) {
   const Ledger &Books = Kernel.Books;

@@ -21,6 +21,12 @@ public:
                        const Stake &Kernel, bool Last);
   /// Whether a gain on launches of \p Time could show in the program's.
   static bool isWorthRacing(double Time, const Stake &Kernel);
+  /// What loading a variant and timing it in a heat costs.
+  static double priceOfTrial(const Ledger &Books);
+  /// Whether \p S earns variants for which nothing speaks but its time.
+  static bool earnsVariants(const Shape &S, const Stake &Kernel);
+  /// How many variants in all it may then have by now.
+  static size_t variantsEarned(const Shape &S, const Stake &Kernel);
   /// How many launches may go by before the Watcher sees another.
   static uint64_t launchesToPass(const Profile &Known, const Watcher &Watched,
                                  const Stake &Kernel, Dice &Random);

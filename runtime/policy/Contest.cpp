@@ -10,7 +10,6 @@ namespace jitspec {
 /// later one, and a later one after a recipe that has won elsewhere.
 static constexpr double FirstChance = 0.2, LaterChance = 0.03,
                         ChanceAfterLead = 0.01;
-static constexpr double TimingsOfTrial = 16;
 /// How much slower than the generic kernel an untried variant may well be.
 static constexpr double RiskedPart = 0.5;
 static constexpr uint64_t FewestLaunches = 3;
@@ -94,9 +93,11 @@ double Contest::chance(uint32_t Trial) const {
   return Trial == 1 ? FirstChance : Known.Led ? ChanceAfterLead : LaterChance;
 }
 
-double Contest::price() const {
-  return Kernel.Books.loadPrice() +
-         TimingsOfTrial * (Ledger::TimingCost + Ledger::AskingCost);
+double Contest::price() const { return Budget::priceOfTrial(Kernel.Books); }
+
+double Contest::priceBefore(uint32_t Trial) const {
+  return price() * static_cast<double>(
+                       countVariants(ArrayRef(Known.Trials).take_front(Trial)));
 }
 
 double Contest::risk() const { return RiskedPart * Known.Typical; }
@@ -108,7 +109,7 @@ bool Contest::hasEarned(uint32_t Trial) const {
     return true;
   return Budget::isWorthRacing(Known.Typical, Kernel) &&
          std::max(Launches, Known.Launches) >= FewestLaunches &&
-         Known.GpuTime * chance(Trial) >= price() * std::max(Trial - 1, 1U);
+         Known.GpuTime * chance(Trial) >= std::max(priceBefore(Trial), price());
 }
 
 std::vector<uint32_t> Contest::earned() const {
@@ -119,7 +120,7 @@ std::vector<uint32_t> Contest::earned() const {
       Challenged = true;
       // No funds are left while other kernels wait for their first recipe.
       if (Stages[Trial] == Stage::Idle &&
-          (Trial == 1 || Kernel.Books.affords(Trial * price())))
+          (Trial == 1 || Kernel.Books.affords(priceBefore(Trial) + price())))
         Trials.push_back(Trial);
     }
   uint32_t Best = Known.best();
@@ -209,7 +210,16 @@ void Contest::count(uint64_t Passed, uint32_t Trial) {
   Seen[Trial].Warm = true;
   // The times of variants include the guard, which has just been charged.
   if (Trial)
-    Kernel.gain(static_cast<double>(Passed) * (Saving + GuardTime));
+    Kernel.gain(static_cast<double>(Passed) * (felt() + GuardTime));
+}
+
+/// What a zigzag finds in the cache is left by other kernels, which its race
+/// has not seen as they are now. Its probes have.
+double Contest::felt() const {
+  std::optional<double> Probed = Watch.recentTime();
+  if (!Probed || !Known.best() || !Known.Trials[Known.best()].Recipe->Zigzag)
+    return Saving;
+  return std::clamp(Known.Typical - *Probed, 0.0, Saving);
 }
 
 std::vector<uint32_t> Contest::entrants() const {

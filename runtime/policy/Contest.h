@@ -133,6 +133,7 @@ private:
   bool hasEarned(uint32_t Trial) const;
   double chance(uint32_t Trial) const;
   double price() const;
+  double priceBefore(uint32_t Trial) const;
   double risk() const;
   double credit() const { return Known.Heats ? 0 : Kernel.credit(); }
   std::vector<uint32_t> entrants() const;
@@ -151,6 +152,7 @@ private:
   void decide();
   bool explore();
   void book(uint64_t Launches);
+  double felt() const;
 
   Shape Known;
   Stake &Kernel;

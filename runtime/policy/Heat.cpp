@@ -1,4 +1,5 @@
 #include "Heat.h"
+#include "Lookout.h"
 #include <cmath>
 
 using namespace llvm;
@@ -107,11 +108,25 @@ std::optional<double> Heat::timeOf(uint32_t Trial) const {
   return Times.empty() ? std::nullopt : std::optional(estimate(Times).Time);
 }
 
+/// If the launches' work has changed since earlier heats, their times would
+/// mislead the search, which compares them with this one's.
+static void keepInProportion(Shape &S, double Generic) {
+  if (S.Trials[0].Times.empty())
+    return;
+  double Before = estimate(S.Trials[0].Times).Time;
+  if (Lookout::departs(Generic, Before))
+    for (Trial &T : S.Trials)
+      for (double &Time : T.Times)
+        Time *= Generic / Before;
+}
+
 void Heat::writeTo(Shape &S) const {
   // Of a graph's times only the differences say something about the kernel.
   std::optional<double> Generic = timeOf(0);
   if (Graph && (!Generic || !Field.Winner))
     return;
+  if (!Graph && Generic)
+    keepInProportion(S, *Generic);
   double Rest = Graph ? *Generic - Field.Typical : 0;
   for (auto [Number, Index, Own] : enumerate(Entrants, Field.Trials)) {
     Trial &T = S.Trials[Index];

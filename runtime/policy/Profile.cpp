@@ -75,6 +75,12 @@ template <class IO> void mapRecord(IO &Map, StoredProfile &S) {
 }
 } // namespace
 
+size_t countVariants(ArrayRef<Trial> Trials) {
+  return count_if(Trials, [](const Trial &T) {
+    return T.Recipe && (!T.Dropped || T.Dropped->Why != DropReason::SameCode);
+  });
+}
+
 std::vector<uint32_t> Shape::neededTrials() const {
   std::vector<uint32_t> Needed;
   for (uint32_t I = 1; I < Trials.size(); ++I)

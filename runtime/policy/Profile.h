@@ -21,6 +21,9 @@ struct Trial {
   std::optional<Resources> Uses;
 };
 
+/// How many of \p Trials are variants with code of their own.
+size_t countVariants(llvm::ArrayRef<Trial> Trials);
+
 /// The variants of one shape.
 constexpr size_t MostTrials = 64;
 

@@ -1,8 +1,8 @@
 // A move changes one knob, or two that belong together. Each round makes every
 // promising move from the fastest recipe so far, and the search ends when a
 // round leaves that recipe the fastest. What a move did to one recipe it is
-// taken to do to the others: one that has hurt is not made again, and under a
-// budget only those are made that have helped.
+// taken to do to the others: one that has hurt is not made again. Under a
+// budget those are made that have helped, and untried ones as they are earned.
 
 #include "Search.h"
 #include "Occupancy.h"
@@ -71,8 +71,9 @@ static std::vector<Move> codeMoves(const KernelInfo &Kernel,
     Moves.emplace_back(
         [=, To = !(From.*Member)](Recipe &R) { R.*Member = To; });
   };
-  for (auto Member : {&Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead,
-                      &Recipe::Shifts, &Recipe::Multiply, &Recipe::Narrow})
+  for (auto Member :
+       {&Recipe::Zeros, &Recipe::Inline, &Recipe::Reciprocals, &Recipe::Ahead,
+        &Recipe::Shifts, &Recipe::Multiply, &Recipe::Narrow})
     Toggle(Member);
   if (!Kernel.HasLoops)
     return Moves;
@@ -86,6 +87,12 @@ static std::vector<Move> codeMoves(const KernelInfo &Kernel,
   Moves.emplace_back([](Recipe &R) { R.Repeat = std::min(2 * R.Repeat, 64); });
   Moves.emplace_back([](Recipe &R) { R.Repeat -= R.Repeat / 2; });
   return Moves;
+}
+
+/// How many times over the launch has the threads that the GPU holds.
+static uint64_t wavesOf(const Facts &F, unsigned Multiprocessors) {
+  return F.Grid.product() * F.Block.product() /
+         (std::max(Multiprocessors, 1U) * 2048UL);
 }
 
 static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
@@ -110,15 +117,10 @@ static std::vector<Move> launchMoves(const KernelInfo &Kernel, const Facts &F,
           R.Merge = Merge;
         }
       });
-  // The order matters only to blocks that do not all run at once.
-  uint64_t Waves = F.Grid.product() * F.Block.product() /
-                   (std::max(Multiprocessors, 1U) * 2048UL);
-  if (Waves)
-    Moves.emplace_back([](Recipe &R) { R.Zigzag = 1; });
   // Smaller arrays stay in the cache, and a race would not see the next kernel
   // miss them.
   constexpr uint64_t FillsCache = 16;
-  if (Waves >= FillsCache)
+  if (wavesOf(F, Multiprocessors) >= FillsCache)
     for (uint8_t Which : {1, 2})
       Moves.emplace_back([=](Recipe &R) { R.Stream |= Which; });
   return Moves;
@@ -152,6 +154,20 @@ static std::vector<Move> blockMoves(const KernelInfo &Kernel,
             std::clamp<uint64_t>(R.Lanes ? Next : bit_floor(Fitting), 1, 16);
         R.Warps = 0;
       });
+  return Moves;
+}
+
+/// Those that win most often come first.
+static std::vector<Move> movesFrom(const KernelInfo &Kernel, const Trial &From,
+                                   const Facts &F, unsigned Multiprocessors) {
+  std::vector<Move> Moves;
+  // The order matters only to blocks that do not all run at once.
+  if (wavesOf(F, Multiprocessors))
+    Moves.emplace_back([](Recipe &R) { R.Zigzag = 1; });
+  append_range(Moves, registerMoves(From, F, Multiprocessors));
+  append_range(Moves, blockMoves(Kernel, *From.Recipe, F, Multiprocessors));
+  append_range(Moves, codeMoves(Kernel, *From.Recipe));
+  append_range(Moves, launchMoves(Kernel, F, Multiprocessors));
   return Moves;
 }
 
@@ -196,35 +212,38 @@ static bool isErratic(const Trial &Generic) {
   return Own.Error > Tolerated * Own.Time;
 }
 
-static std::vector<Recipe> neighbours(const KernelInfo &Kernel, const Shape &S,
-                                      const Outlook &View) {
-  const Facts &F = S.Assumed;
+namespace {
+struct Neighbours {
+  std::vector<Recipe> Promising;
+  std::vector<Recipe> Untried; ///< Those that are not among the promising.
+};
+} // namespace
+
+static Neighbours neighbours(const KernelInfo &Kernel, const Shape &S,
+                             const Outlook &View) {
   const Trial &Best = fastestVariant(S);
   if (Best.Recipe->Overlap || isErratic(S.Trials.front()))
     return {};
-  std::vector<Move> Moves = launchMoves(Kernel, F, View.Multiprocessors);
-  append_range(Moves,
-               blockMoves(Kernel, *Best.Recipe, F, View.Multiprocessors));
-  append_range(Moves, codeMoves(Kernel, *Best.Recipe));
-  append_range(Moves, registerMoves(Best, F, View.Multiprocessors));
-  std::vector<Recipe> Recipes;
+  Neighbours Near;
   // This one pays so often that it needs no evidence but the merge's.
   if (Best.Recipe->Merge >= 4)
-    Recipes.emplace_back(*Best.Recipe).Wide = 1;
+    Near.Promising.emplace_back(*Best.Recipe).Wide = 1;
   Recipe Combined = *Best.Recipe;
-  for (const Move &Step : Moves) {
+  for (const Move &Step :
+       movesFrom(Kernel, Best, S.Assumed, View.Multiprocessors)) {
     std::optional<double> Effect = effectOf(Step, S, Kernel);
     bool Helps = Effect && *Effect < Helped;
     if (Helps)
       Step(Combined);
-    if (!Helps && (!View.Thorough || (Effect && *Effect > Hurt)))
-      continue;
-    Step(Recipes.emplace_back(*Best.Recipe));
+    if (Helps || (View.Thorough && Effect <= Hurt))
+      Step(Near.Promising.emplace_back(*Best.Recipe));
+    else if (!Effect)
+      Step(Near.Untried.emplace_back(*Best.Recipe));
   }
   // If the moves add up, this saves a round for each.
   if (View.Thorough)
-    Recipes.insert(Recipes.begin(), Combined);
-  return Recipes;
+    Near.Promising.insert(Near.Promising.begin(), Combined);
+  return Near;
 }
 
 std::vector<Recipe> nextRecipes(const KernelInfo &Kernel, const Shape &S,
@@ -251,8 +270,14 @@ std::vector<Recipe> nextRecipes(const KernelInfo &Kernel, const Shape &S,
   };
   if (isHuge(Kernel))
     for_each(recipesFor(Kernel, S.Assumed, View.Multiprocessors), Offer);
-  if (Next.empty() && (S.best() || View.Thorough))
-    for_each(neighbours(Kernel, S, View), Offer);
+  size_t Tried = countVariants(S.Trials);
+  if (Next.empty() && (S.best() || View.Thorough || View.Earned > Tried)) {
+    Neighbours Near = neighbours(Kernel, S, View);
+    for_each(Near.Promising, Offer);
+    for (const Recipe &R : Near.Untried)
+      if (Tried + Next.size() < View.Earned)
+        Offer(R);
+  }
   // It comes last, as every later heat would take whole sequences.
   if (Next.empty() && View.Queued && S.Typical < LongestOverlapped &&
       none_of(

@@ -12,6 +12,7 @@ struct Outlook {
   unsigned Multiprocessors = 0; ///< 0 if not known.
   bool Thorough = false;        ///< Moves are tried that have not yet paid.
   bool Queued = false;          ///< See Stake::isQueued.
+  size_t Earned = 0;            ///< See Budget::variantsEarned.
 
   bool operator==(const Outlook &) const = default;
 };

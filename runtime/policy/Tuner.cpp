@@ -29,9 +29,10 @@ Tuner::Tuner(const KernelInfo &Kernel, Profile Earlier, TunerOptions Options,
 
 bool Tuner::isThorough() const {
   constexpr double SmallestShare = 0.005;
+  bool IsNew = Known.Runs == 1 && isAtFirstLaunch();
   return races() && Options.SearchUntil > 0 &&
          Part.Books.now() < Options.SearchUntil &&
-         Part.share() >= SmallestShare;
+         (IsNew || Part.share() >= SmallestShare);
 }
 
 /// In a first run, more kernels are taken to come.
@@ -44,23 +45,34 @@ bool Tuner::yields(size_t Index) const {
   return Searched >= std::max(Share, LeastPart) * SearchTime;
 }
 
-Outlook Tuner::outlook() const {
-  return {Options.Multiprocessors, isThorough(), Part.isQueued()};
+Outlook Tuner::outlook(const Shape &S) const {
+  return {Options.Multiprocessors, isThorough(), Part.isQueued(),
+          Budget::variantsEarned(S, Part)};
 }
 
 void Tuner::addContest(Shape S) {
   Contest::Explorer More;
   if (!Options.OnlyRecipe)
     More = [this](const Shape &Judged) {
-      return nextRecipes(Kernel, Judged, outlook());
+      return nextRecipes(Kernel, Judged, outlook(Judged));
     };
   Contests.emplace_back(std::move(S), Part, races(), std::move(More));
   Explored.push_back({Options.Multiprocessors});
 }
 
 void Tuner::reconsider(size_t Index) {
-  if (Outlook Now = outlook(); std::exchange(Explored[Index], Now) != Now)
+  if (Outlook Now = outlook(shape(Index));
+      std::exchange(Explored[Index], Now) != Now)
     Contests[Index].reopen();
+}
+
+/// Until then its launches pay for the full guard, and for readings of memory.
+bool Tuner::willEarnMore(size_t Index) const {
+  constexpr double MostForGuard = 0.002;
+  const Shape &S = shape(Index);
+  return races() && !Options.OnlyRecipe && Budget::earnsVariants(S, Part) &&
+         S.Assumed.Memory.empty() &&
+         Contests[Index].GuardTime < MostForGuard * S.Typical;
 }
 
 std::optional<Tuner::Step> Tuner::replay(size_t Index, uint32_t Kind) {

@@ -68,6 +68,9 @@ public:
     return races() && Part.mayBeQueued() &&
            shape(Index).Typical < LongestOverlapped;
   }
+  /// Whether a shape without a winner is worth keeping ready for the variants
+  /// that its time will earn.
+  bool willEarnMore(size_t Index) const;
   /// Whether there is time for a thorough search, and the kernel is worth it.
   bool isThorough() const;
   /// The kernel's search has held the program up for \p Time.
@@ -130,7 +133,7 @@ private:
   bool races() const { return Options.How == TunerOptions::Method::Race; }
   void bookWatched();
   std::optional<Recipe> findLead();
-  Outlook outlook() const;
+  Outlook outlook(const Shape &S) const;
   void addContest(Shape S);
   void addShape(Facts F, double Share);
 

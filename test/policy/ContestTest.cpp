@@ -28,6 +28,39 @@ TEST_F(Budgeted, AFirstRunGetsMostOfTheGainAndItsAccountIsRight) {
   EXPECT_NEAR(Run.Saved - Run.spent(), Gain, Gain * 0.05);
 }
 
+TEST_F(Budgeted, ALongRunFindsWhatNoFirstRecipeHas) {
+  Time = [&](uint32_t Trial) {
+    return Trial && Policy->shape(0).Trials[Trial].Recipe->Narrow ? 80 : 100;
+  };
+  start();
+  launchMany(3'000);
+  EXPECT_EQ(launch(64), 0U);
+  EXPECT_LT(launchMany(100'000), 0.85 * 100'000 * 100);
+  EXPECT_TRUE(Policy->shape(0).Winner);
+}
+
+TEST_F(Budgeted, AShortKernelEarnsNoUntriedMoves) {
+  Time = [](uint32_t) { return 20; };
+  start();
+  launchMany(20'000);
+  size_t First = Policy->shape(0).Trials.size();
+  launchMany(200'000);
+  EXPECT_EQ(Policy->shape(0).Trials.size(), First);
+}
+
+TEST_F(Budgeted, AZigzagSavesWhatItsProbesShow) {
+  Kernel.Reversible = true;
+  double Zigzag = 60;
+  Time = [&](uint32_t Trial) { return Trial ? Zigzag : 100; };
+  start({.OnlyRecipe = Recipe{.Zigzag = 1}});
+  launchMany(3'000);
+  Zigzag = 80;
+  launchMany(400);
+  double Before = Policy->Part.Saved;
+  launchMany(1'000);
+  EXPECT_NEAR(Policy->Part.Saved - Before, 1'000 * 20, 1'000 * 3);
+}
+
 TEST_F(Budgeted, AnOnlyLongLaunchIsNeverGambled) {
   Time = [](uint32_t Trial) { return Trial ? 1e5 : 1e6; };
   for (int Run = 0; Run < 10; ++Run) {
@@ -264,6 +297,28 @@ TEST_F(Program, AHeatOnOtherDataDoesNotCostTheLeaderItsPlace) {
   EXPECT_EQ(launch(64), 0U);
   exit();
   EXPECT_EQ(Stored.Shapes.at(0).best(), 2U);
+}
+
+TEST_F(Program, TheTimesOfEarlierHeatsFollowAChangeOfWork) {
+  Compiled = 2;
+  start();
+  launchMany(200);
+  Compiled = 3;
+  Work = 4;
+  launchMany(50);
+  const Shape &S = Policy->shape(0);
+  EXPECT_NEAR(estimate(S.Trials[0].Times).Time, 400, 8);
+  EXPECT_NEAR(estimate(S.Trials[1].Times).Time, 400, 8);
+}
+
+TEST_F(Program, AKernelIsTakenToMatterUntilItsFirstLaunchIsTimed) {
+  Synchronizes = false;
+  start({.SearchUntil = 10e6});
+  Books->addWork(1e6, nullptr);
+  launch(64);
+  EXPECT_TRUE(Policy->isThorough());
+  synchronize();
+  EXPECT_FALSE(Policy->isThorough());
 }
 
 TEST_F(Program, ALeaderKeepsItsPlaceAgainstASlightLead) {

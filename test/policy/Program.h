@@ -63,6 +63,8 @@ protected:
     Tuner::Step Step;
     if (std::optional<size_t> Match = match(S)) {
       Contest &C = Policy->Contests[*Match];
+      if (Share)
+        Policy->reconsider(*Match);
       supply(C);
       if (std::optional<Lookout::Alarm> Alarm = C.rest().Alarm;
           Alarm && Now > Alarm->NotBefore && Now - Launched > Alarm->Pause)

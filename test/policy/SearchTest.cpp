@@ -64,6 +64,19 @@ TEST_F(Search, UnderABudgetOnlyWhatHasHelpedIsCombined) {
   EXPECT_THAT(next(), Each(Not(HasSubstr("partial"))));
 }
 
+TEST_F(Search, UnderABudgetUntriedMovesAreMadeAsTheyAreEarned) {
+  View = {.Multiprocessors = 132, .Earned = 1};
+  S.Assumed.Grid.X = 10'000;
+  judge({.Roomy = 1}, 201);
+  EXPECT_THAT(next(), IsEmpty());
+  View.Earned = 3;
+  EXPECT_THAT(next(), ElementsAre("early+roomy+zigzag", "early+bounds"));
+  judge({.Roomy = 1, .Zigzag = 1}, 202);
+  S.Trials.push_back(
+      {.Recipe = Recipe{.Bounds = 1}, .Dropped = Drop{DropReason::SameCode}});
+  EXPECT_THAT(next(), ElementsAre("early"));
+}
+
 TEST_F(Search, AMergeThatHasWonIsWidenedEvenUnderABudget) {
   View.Thorough = false;
   judge({.Roomy = 1}, 190);

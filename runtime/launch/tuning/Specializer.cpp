@@ -211,7 +211,8 @@ Specializer::Standing Specializer::standing(const Launch &L, Route &R) {
     return {.Shape = R.Shape, .Open = true};
   News.follow(Policy, R.Shape);
   LastChosen = Code ? Code : LastChosen;
-  if (C.shape().Winner == 0U && !R.Declined && !Policy.mayReconsider(R.Shape)) {
+  if (C.shape().Winner == 0U && !R.Declined && !Policy.mayReconsider(R.Shape) &&
+      !Policy.willEarnMore(R.Shape)) {
     // First, so that no launch with the weaker guard is handed a variant.
     interrupt(R);
     R.Steady.grant(nullptr, 0);
