@@ -17,6 +17,7 @@ public:
     if (L.blocks() * L.threads() >= Large)
       noteForward();
   }
+  static bool wentBackwards() { return Backwards; }
   /// Returns whether the next launch is to go backwards.
   static bool turn() { return Backwards = !Backwards; }
 

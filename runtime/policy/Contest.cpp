@@ -210,16 +210,8 @@ void Contest::count(uint64_t Passed, uint32_t Trial) {
   Seen[Trial].Warm = true;
   // The times of variants include the guard, which has just been charged.
   if (Trial)
-    Kernel.gain(static_cast<double>(Passed) * (felt() + GuardTime));
-}
-
-/// What a zigzag finds in the cache is left by other kernels, which its race
-/// has not seen as they are now. Its probes have.
-double Contest::felt() const {
-  std::optional<double> Probed = Watch.recentTime();
-  if (!Probed || !Known.best() || !Known.Trials[Known.best()].Recipe->Zigzag)
-    return Saving;
-  return std::clamp(Known.Typical - *Probed, 0.0, Saving);
+    Kernel.gain(static_cast<double>(Passed) *
+                (Felt.confirm(Saving) + GuardTime));
 }
 
 std::vector<uint32_t> Contest::entrants() const {
@@ -296,6 +288,17 @@ Contest::Turn Contest::gauge(uint32_t Kind) {
   return {.Timed = true, .Heat = Heats, .Kind = Kind, .Gauges = true};
 }
 
+/// Only after a launch that went forward does the generic kernel find the cache
+/// as it would without any variant.
+Contest::Turn Contest::probe(uint32_t Kind) {
+  uint32_t Trial = favourite();
+  bool Audits = Trial && Known.Trials[Trial].Recipe->Zigzag;
+  if (Audits && Felt.wantsGeneric() && !Kernel.AfterBackwards)
+    Trial = 0;
+  count(1, Trial);
+  return {.Trial = Trial, .Timed = true, .Kind = Kind, .Audits = Audits};
+}
+
 std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
                                            uint64_t Nodes, uint32_t Kind) {
   if (!Graph && needsSequences())
@@ -319,8 +322,7 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
       Watch.report(std::nullopt);
       return gauge(Kind);
     }
-    count(1, favourite());
-    return Turn{.Trial = favourite(), .Timed = true, .Kind = Kind};
+    return probe(Kind);
   }
   std::optional<Heat::Choice> Chosen;
   if (Current && Current->Graph == Graph) {
@@ -398,8 +400,11 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   }
   if (Done.Gauges)
     return Known.Kinds.endGauging();
+  if (Done.Audits && Microseconds)
+    Felt.report(/*IsGeneric=*/!Done.Trial, *Microseconds);
   if (!Done.Heat)
-    return Watch.report(Microseconds);
+    return Watch.report(Done.Audits && !Done.Trial ? std::nullopt
+                                                   : Microseconds);
   if (!Current || Done.Heat != Heats)
     return;
   if (Done.Sequence && Microseconds) {
@@ -465,6 +470,7 @@ void Contest::endHeat() {
     Known.Typical = estimate(Known.Trials[0].Times).Time;
   Saving = saving(Known);
   Benched.reset();
+  Felt = {};
   Watch.expect(Known.Typical - Saving, Saving);
   decide();
 }

@@ -6,6 +6,7 @@
 #ifndef JITSPEC_POLICY_CONTEST_H
 #define JITSPEC_POLICY_CONTEST_H
 
+#include "Audit.h"
 #include "Heat.h"
 #include "Lookout.h"
 #include "Stake.h"
@@ -85,6 +86,7 @@ public:
     bool Sequence = false; ///< The time is the mean of SequenceLength launches.
     std::optional<uint32_t> Kind; ///< Of a launch that is timed by itself.
     bool Gauges = false;          ///< Its time is only for the handicaps.
+    bool Audits = false;          ///< A probe whose time is also for the Audit.
   };
   /// Whether a graph that holds the kernel should ask for turns.
   bool wantsTurns();
@@ -143,6 +145,7 @@ private:
   void giveUpOverlap();
   Turn take(Heat::Choice Chosen);
   Turn gauge(uint32_t Kind);
+  Turn probe(uint32_t Kind);
   void rescale();
   void beginHeat(const void *Graph, bool Precise);
   bool metOtherData() const;
@@ -152,7 +155,6 @@ private:
   void decide();
   bool explore();
   void book(uint64_t Launches);
-  double felt() const;
 
   Shape Known;
   Stake &Kernel;
@@ -177,6 +179,7 @@ private:
       0; ///< Requests of others since the heat's owner last asked.
 
   Lookout Watch;
+  Audit Felt;
   /// While the best trial sits out, the record of the rematch that it lost.
   std::optional<Shape> Benched;
   double BenchLead = 0; ///< By how much the time on the bench is the longer.

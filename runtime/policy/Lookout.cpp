@@ -1,6 +1,5 @@
 #include "Lookout.h"
 #include "Ledger.h"
-#include "Race.h"
 #include <cmath>
 
 namespace jitspec {
@@ -10,7 +9,6 @@ static constexpr double Tolerance = 0.3;
 static constexpr double ShareForProbes = 0.01;
 static constexpr double ShortestPeriod = 32, LongestPeriod = 4'096;
 static constexpr uint64_t ProbesBeforeRematch = 64;
-static constexpr size_t MostRecent = 8;
 /// Of the elapsed time, for all kernels together.
 static constexpr double ShareForAlarms = 0.001;
 static constexpr double ProbeCost = Ledger::TimingCost + 2 * Ledger::AskingCost;
@@ -27,11 +25,11 @@ void Lookout::expect(double Time, double Saving) {
   Lowest = Time - slack(Time);
   Highest = Time + slack(Time);
   double Funds = ShareForProbes * std::max({Saving, Time / 10, 1.0});
-  Period = static_cast<uint64_t>(
-      std::clamp(ProbeCost / Funds, ShortestPeriod, LongestPeriod));
+  // Odd, so that probes meet a zigzag in both of its directions.
+  Period = 1 | static_cast<uint64_t>(std::clamp(ProbeCost / Funds,
+                                                ShortestPeriod, LongestPeriod));
   ProbeAt = Launches + Period;
   RematchAt = Launches + ProbesBeforeRematch * Period;
-  Recent.clear();
   Departures = 0;
 }
 
@@ -56,19 +54,11 @@ bool Lookout::probes(double Now, double Share) {
   return Probing = true;
 }
 
-std::optional<double> Lookout::recentTime() const {
-  return Recent.size() < 2 ? std::nullopt
-                           : std::optional(estimate(Recent).Time);
-}
-
 void Lookout::report(std::optional<double> Time) {
   Probing = false;
   if (!Time)
     return;
   Last = *Time;
-  if (Recent.size() == MostRecent)
-    Recent.erase(Recent.begin());
-  Recent.push_back(Last);
   Departures = Last < Lowest || Last > Highest ? Departures + 1 : 0;
   if (Departures)
     ProbeAt = Launches;

@@ -8,7 +8,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 namespace jitspec {
 
@@ -30,8 +29,6 @@ public:
   bool probes(double Now, double Share);
   void report(std::optional<double> Time);
   bool isWaiting() const { return Probing; }
-  /// By the last probes, if there were some.
-  std::optional<double> recentTime() const;
 
   /// How many launches may pass before the next probe.
   uint64_t gap() const { return ProbeAt > Launches ? ProbeAt - Launches : 0; }
@@ -45,7 +42,6 @@ public:
   void noteAlarm() { Alarmed = true; }
 
 private:
-  std::vector<double> Recent; ///< The newest last.
   double Lowest = 0, Highest = 0, Last = 0;
   uint64_t Launches = 0, Period = 0, ProbeAt = 0, RematchAt = 0;
   unsigned Departures = 0;

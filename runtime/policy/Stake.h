@@ -88,9 +88,10 @@ public:
   static constexpr double ShortTime = 50, HiddenTime = 25;
 
   Ledger &Books;
-  bool MayOverlap = false;    ///< As far as the kernel and the GPU decide.
-  bool InFineGraph = false;   ///< Among nodes too short to be timed one by one.
-  double Work = 0, Saved = 0; ///< In this run.
+  bool MayOverlap = false;  ///< As far as the kernel and the GPU decide.
+  bool InFineGraph = false; ///< Among nodes too short to be timed one by one.
+  bool AfterBackwards = false;  ///< Of the launch at hand. See Sweep.h.
+  double Work = 0, Saved = 0;   ///< In this run.
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:

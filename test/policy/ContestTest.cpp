@@ -50,15 +50,23 @@ TEST_F(Budgeted, AShortKernelEarnsNoUntriedMoves) {
 
 TEST_F(Budgeted, AZigzagSavesWhatItsProbesShow) {
   Kernel.Reversible = true;
-  double Zigzag = 60;
-  Time = [&](uint32_t Trial) { return Trial ? Zigzag : 100; };
+  double Generic = 100, Zigzag = 60;
+  Time = [&](uint32_t Trial) {
+    return Trial || Policy->Part.AfterBackwards ? Zigzag : Generic;
+  };
   start({.OnlyRecipe = Recipe{.Zigzag = 1}});
-  launchMany(3'000);
-  Zigzag = 80;
-  launchMany(400);
-  double Before = Policy->Part.Saved;
-  launchMany(1'000);
-  EXPECT_NEAR(Policy->Part.Saved - Before, 1'000 * 20, 1'000 * 3);
+  launchMany(2'000);
+  Generic = 90, Zigzag = 75;
+  auto Saves = [&](int Launches) {
+    double Before = Policy->Part.Saved;
+    for (int I = 0; I < Launches; ++I) {
+      Policy->Part.AfterBackwards = I % 2;
+      launch(64);
+    }
+    return (Policy->Part.Saved - Before) / Launches;
+  };
+  Saves(800);
+  EXPECT_NEAR(Saves(200), 15, 1);
 }
 
 TEST_F(Budgeted, AnOnlyLongLaunchIsNeverGambled) {

@@ -1,5 +1,6 @@
 #include "Specializer.h"
 #include "Services.h"
+#include "Sweep.h"
 
 using namespace llvm;
 
@@ -263,6 +264,7 @@ Specializer::Plan Specializer::planRoute(const Launch &L, Route &R) {
   Contest &C = Policy.Contests[R.Shape];
   if (!std::exchange(R.Timed, true))
     C.GuardTime = R.timeGuard(L);
+  Policy.Part.AfterBackwards = Sweep::wentBackwards();
   if (R.Steady.takeAlarm())
     C.noteAlarm();
   if (std::optional<Plan> Rest = planSequence(L, R))
