@@ -38,9 +38,14 @@ double Budget::priceOfTrial(const Ledger &Books) {
 bool Budget::earnsVariants(const Shape &S, const Stake &Kernel) {
   // Most gains are of a few percent, which shorter launches would not show.
   constexpr double Shortest = 30;
-  return Kernel.Books.isLimited() && Kernel.isMajor() && !S.Rare &&
-         S.Typical >= Shortest && S.Trials.size() > 1 &&
-         S.Trials.size() < MostTrials;
+  // What made one variant go wrong may well be in its neighbours too.
+  auto WentWrong = [](const Trial &T) {
+    return T.Dropped && is_contained({DropReason::Faulted, DropReason::Differs},
+                                     T.Dropped->Why);
+  };
+  return none_of(S.Trials, WentWrong) && Kernel.Books.isLimited() &&
+         Kernel.isMajor() && !S.Rare && S.Typical >= Shortest &&
+         S.Trials.size() > 1 && S.Trials.size() < MostTrials;
 }
 
 size_t Budget::variantsEarned(const Shape &S, const Stake &Kernel) {

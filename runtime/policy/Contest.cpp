@@ -12,7 +12,7 @@ static constexpr double FirstChance = 0.2, LaterChance = 0.03,
                         ChanceAfterLead = 0.01;
 /// How much slower than the generic kernel an untried variant may well be.
 static constexpr double RiskedPart = 0.5;
-static constexpr uint64_t FewestLaunches = 3;
+static constexpr uint64_t FewestLaunches = 3, ManyLaunches = 16;
 static constexpr double ShortestRest = 1'000;
 /// Where the GPU waits for the host, the hooks of a variant take about that.
 static constexpr double LeastFelt = 0.75;
@@ -25,8 +25,15 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
       Saving(saving(Known)) {
   Stages[0] = Stage::Loaded;
   Watch.expect(Known.Typical - Saving, Saving);
-  if (Timed)
-    decide();
+  if (!Timed)
+    return;
+  // A failure ends the search, but its cause may be gone by now.
+  for (Trial &T : Known.Trials)
+    if (T.Dropped && T.Dropped->Why == DropReason::Failure) {
+      T.Dropped.reset();
+      Known.reopen();
+    }
+  decide();
 }
 
 bool Contest::isDormant() const {
@@ -195,6 +202,7 @@ uint32_t Contest::favourite() const {
 void Contest::book(uint64_t Passed) {
   auto Count = static_cast<double>(Passed);
   Launches += Passed;
+  Known.Rare &= Launches < ManyLaunches;
   Known.GpuTime += Count * Known.Typical;
   Kernel.addWork(Count, Known.Typical);
   if (!isQuiet()) // Else they mostly take a shortcut.
@@ -488,6 +496,7 @@ void Contest::endRematch() {
   if (Benched ? !Won : !Lost)
     return Watch.uphold();
   Benched = Lost ? std::optional(std::move(Now)) : std::nullopt;
+  Felt = {};
   Watch.expect(Known.Typical - Saving, Saving);
 }
 

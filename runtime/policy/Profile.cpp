@@ -207,7 +207,10 @@ Profile mergeProfiles(Profile Stored, const Profile &Start,
 
   for (Shape &Theirs : Stored.Shapes) {
     if (Shape *Ours = findShape(Result.Shapes, Theirs)) {
-      if (progress(Theirs) > progress(*Ours)) {
+      // A race that we have taken up again seems behind what we began with.
+      const Shape *Begun = findShape(Start.Shapes, Theirs);
+      if (progress(Theirs) > progress(*Ours) &&
+          (!Begun || progress(*Begun) != progress(Theirs))) {
         std::swap(Ours->Trials, Theirs.Trials);
         std::swap(Ours->Winner, Theirs.Winner);
         std::swap(Ours->Leader, Theirs.Leader);

@@ -39,6 +39,52 @@ TEST_F(Budgeted, ALongRunFindsWhatNoFirstRecipeHas) {
   EXPECT_TRUE(Policy->shape(0).Winner);
 }
 
+TEST_F(Budgeted, LaunchesThatAreLongButManyEarnMovesToo) {
+  Time = [&](uint32_t Trial) {
+    return Trial && Policy->shape(0).Trials[Trial].Recipe->Narrow ? 8e4 : 1e5;
+  };
+  start();
+  EXPECT_LT(launchMany(2'000), 0.9 * 2'000 * 1e5);
+}
+
+TEST_F(Budgeted, AShapeWhoseVariantWentWrongEarnsNoMoves) {
+  for (DropReason Why : {DropReason::Faulted, DropReason::Differs}) {
+    Compiled = 0;
+    start();
+    launchMany(100);
+    size_t First = Policy->shape(0).Trials.size();
+    for (uint32_t Trial : Policy->shape(0).neededTrials())
+      Policy->Contests[0].drop(Trial, {Why});
+    launchMany(30'000);
+    EXPECT_EQ(Policy->shape(0).Trials.size(), First);
+  }
+}
+
+TEST_F(Budgeted, ALaterRunGoesOnWithASearchThatAFailureEnded) {
+  Time = [&](uint32_t Trial) {
+    return !Trial                                          ? 100
+           : Policy->shape(0).Trials[Trial].Recipe->Narrow ? 70
+                                                           : 90;
+  };
+  start();
+  launchMany(2'000);
+  ASSERT_TRUE(Policy->shape(0).Winner);
+  Compiled = Policy->shape(0).Trials.size() - 1;
+  while (Policy->shape(0).Winner)
+    launch(64);
+  Policy->Contests[0].drop(Compiled + 1, {DropReason::Failure, "no worker"});
+  Compiled = UINT32_MAX;
+  launchMany(30'000);
+  exit();
+
+  const Profile Begun = Stored;
+  start();
+  for (int I = 0; I < 100'000 && Time(Policy->shape(0).best()) > 70; ++I)
+    launch(64);
+  Profile Saved = mergeProfiles(Begun, Begun, Policy->profile());
+  EXPECT_EQ(Time(Saved.Shapes.at(0).best()), 70);
+}
+
 TEST_F(Budgeted, AShortKernelEarnsNoUntriedMoves) {
   Time = [](uint32_t) { return 20; };
   start();
