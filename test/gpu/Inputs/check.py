@@ -176,7 +176,8 @@ class Checker:
     def check_knobs(self, build):
         knobs = [knob["words"] for knob in ask_jitspec("recipes", {})]
         words = [word for values in knobs for word in values[:2]]
-        recipes = [*words, "+".join(values[0] for values in knobs)]
+        # The longest to compile goes first.
+        recipes = ["+".join(values[0] for values in knobs), *words]
         with ThreadPoolExecutor(1 if self.options.alone else 4) as pool:
             list(pool.map(lambda recipe: self.check_recipe(build, recipe), recipes))
 
