@@ -2,7 +2,6 @@
 #include "DeviceModule.h"
 #include "Effects.h"
 #include "Parameters.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include <set>

@@ -9,6 +9,7 @@
 // the cases in which x, d or the result is very large, very small or no number.
 
 #include "Reciprocals.h"
+#include "Bypass.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -16,7 +17,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -56,17 +56,8 @@ static void addFastPath(Instruction &Division, Value *Inverse) {
   Value *Quotient = Builder.CreateFMA(Rest, Inverse, Guess);
   Value *DividendFits = isModerate(Builder, X);
   Value *Holds = Builder.CreateAnd(DividendFits, isModerate(Builder, Quotient));
-
-  BasicBlock *Head = Division.getParent();
-  Instruction *Slow = SplitBlockAndInsertIfThen(
-      Builder.CreateNot(Holds), Division.getIterator(), /*Unreachable=*/false,
-      MDBuilder(Division.getContext()).createUnlikelyBranchWeights());
-  PHINode *Result =
-      PHINode::Create(Division.getType(), 2, "", Division.getIterator());
-  Division.replaceAllUsesWith(Result);
-  Division.moveBefore(Slow->getIterator());
-  Result->addIncoming(Quotient, Head);
-  Result->addIncoming(&Division, Slow->getParent());
+  computeOnlyIf(Division, Builder.CreateNot(Holds), Quotient,
+                MDBuilder(Division.getContext()).createUnlikelyBranchWeights());
 }
 
 /// Where the reciprocal for \p Divisions goes, or null if it would not repay.

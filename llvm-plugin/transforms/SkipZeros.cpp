@@ -4,9 +4,9 @@
 
 #include "SkipZeros.h"
 #include "Approximations.h"
+#include "Bypass.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -34,16 +34,7 @@ static void bypass(Instruction &I) {
     Zero = Builder.CreateAnd(Builder.CreateXor(Zero, BitsOf(Divisor)), Sign);
   }
   Zero = Builder.CreateBitCast(Zero, T);
-
-  BasicBlock *Head = I.getParent();
-  Instruction *Computes = SplitBlockAndInsertIfThen(
-      Builder.CreateNot(Builder.CreateFreeze(IsZero)), I.getIterator(),
-      /*Unreachable=*/false);
-  PHINode *Result = PHINode::Create(T, 2, "", I.getIterator());
-  I.replaceAllUsesWith(Result);
-  I.moveBefore(Computes->getIterator());
-  Result->addIncoming(Zero, Head);
-  Result->addIncoming(&I, Computes->getParent());
+  computeOnlyIf(I, Builder.CreateNot(Builder.CreateFreeze(IsZero)), Zero);
 }
 
 bool skipZeros(Function &F) {

@@ -43,9 +43,9 @@ bool Budget::earnsVariants(const Shape &S, const Stake &Kernel) {
     return T.Dropped && is_contained({DropReason::Faulted, DropReason::Differs},
                                      T.Dropped->Why);
   };
-  return none_of(S.Trials, WentWrong) && Kernel.Books.isLimited() &&
-         Kernel.isMajor() && !S.Rare && S.Typical >= Shortest &&
-         S.Trials.size() > 1 && S.Trials.size() < MostTrials;
+  return Kernel.Books.isLimited() && !S.Rare && S.Typical >= Shortest &&
+         S.Trials.size() > 1 && S.Trials.size() < MostTrials &&
+         Kernel.isMajor() && none_of(S.Trials, WentWrong);
 }
 
 size_t Budget::variantsEarned(const Shape &S, const Stake &Kernel) {

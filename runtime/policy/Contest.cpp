@@ -24,7 +24,7 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
       Stages(Known.Trials.size()), Seen(Known.Trials.size()),
       Saving(saving(Known)) {
   Stages[0] = Stage::Loaded;
-  Watch.expect(Known.Typical - Saving, Saving);
+  beginChecks();
   if (!Timed)
     return;
   // A failure ends the search, but its cause may be gone by now.
@@ -34,6 +34,12 @@ Contest::Contest(Shape S, Stake &Kernel, bool Timed, Explorer More)
       Known.reopen();
     }
   decide();
+}
+
+/// What earlier probes have shown was of another favourite.
+void Contest::beginChecks() {
+  Felt = {};
+  Watch.expect(Known.Typical - Saving, Saving);
 }
 
 bool Contest::isDormant() const {
@@ -102,9 +108,9 @@ double Contest::chance(uint32_t Trial) const {
 
 double Contest::price() const { return Budget::priceOfTrial(Kernel.Books); }
 
-double Contest::priceBefore(uint32_t Trial) const {
-  return price() * static_cast<double>(
-                       countVariants(ArrayRef(Known.Trials).take_front(Trial)));
+double Contest::variantsBefore(uint32_t Trial) const {
+  return static_cast<double>(
+      countVariants(ArrayRef(Known.Trials).take_front(Trial)));
 }
 
 double Contest::risk() const { return RiskedPart * Known.Typical; }
@@ -116,7 +122,8 @@ bool Contest::hasEarned(uint32_t Trial) const {
     return true;
   return Budget::isWorthRacing(Known.Typical, Kernel) &&
          std::max(Launches, Known.Launches) >= FewestLaunches &&
-         Known.GpuTime * chance(Trial) >= std::max(priceBefore(Trial), price());
+         Known.GpuTime * chance(Trial) >=
+             price() * std::max(variantsBefore(Trial), 1.0);
 }
 
 std::vector<uint32_t> Contest::earned() const {
@@ -127,7 +134,8 @@ std::vector<uint32_t> Contest::earned() const {
       Challenged = true;
       // No funds are left while other kernels wait for their first recipe.
       if (Stages[Trial] == Stage::Idle &&
-          (Trial == 1 || Kernel.Books.affords(priceBefore(Trial) + price())))
+          (Trial == 1 ||
+           Kernel.Books.affords(price() * (variantsBefore(Trial) + 1))))
         Trials.push_back(Trial);
     }
   uint32_t Best = Known.best();
@@ -478,8 +486,7 @@ void Contest::endHeat() {
     Known.Typical = estimate(Known.Trials[0].Times).Time;
   Saving = saving(Known);
   Benched.reset();
-  Felt = {};
-  Watch.expect(Known.Typical - Saving, Saving);
+  beginChecks();
   decide();
 }
 
@@ -496,8 +503,7 @@ void Contest::endRematch() {
   if (Benched ? !Won : !Lost)
     return Watch.uphold();
   Benched = Lost ? std::optional(std::move(Now)) : std::nullopt;
-  Felt = {};
-  Watch.expect(Known.Typical - Saving, Saving);
+  beginChecks();
 }
 
 void Contest::decide() {

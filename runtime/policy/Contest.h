@@ -135,7 +135,7 @@ private:
   bool hasEarned(uint32_t Trial) const;
   double chance(uint32_t Trial) const;
   double price() const;
-  double priceBefore(uint32_t Trial) const;
+  double variantsBefore(uint32_t Trial) const;
   double risk() const;
   double credit() const { return Known.Heats ? 0 : Kernel.credit(); }
   std::vector<uint32_t> entrants() const;
@@ -147,6 +147,7 @@ private:
   Turn gauge(uint32_t Kind);
   Turn probe(uint32_t Kind);
   void rescale();
+  void beginChecks();
   void beginHeat(const void *Graph, bool Precise);
   bool metOtherData() const;
   void endHeat();

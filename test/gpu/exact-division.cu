@@ -62,10 +62,7 @@ int main() {
          *out = deviceZeros<double>(input.size());
   heat([&] { divide<<<Divisors / 128, 128>>>(out, in, by); });
   auto got = toHost(out, input.size());
-  for (size_t i = 0; i < got.size(); ++i) {
-    double want = input[i] / divisors[i % Divisors];
-    EXPECT(std::isnan(want) ? std::isnan(got[i])
-                            : !std::memcmp(&got[i], &want, sizeof want));
-  }
+  for (size_t i = 0; i < got.size(); ++i)
+    EXPECT(isSame(got[i], input[i] / divisors[i % Divisors]));
   return pass();
 }

@@ -11,7 +11,6 @@
 
 #include "check.h"
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 template <class T> __global__ void divide(T *out, const T *in, int count) {
@@ -19,11 +18,6 @@ template <class T> __global__ void divide(T *out, const T *in, int count) {
   for (int i = 0; i < count; ++i)
     out[i * count + threadIdx.x] = in[i] / divisor;
   out[count * count + threadIdx.x] = sqrt(divisor);
-}
-
-template <class T> static bool isSame(T got, T want) {
-  return std::isnan(want) ? std::isnan(got)
-                          : !std::memcmp(&got, &want, sizeof want);
 }
 
 template <class T> static void checkAllPairs() {
