@@ -32,10 +32,11 @@ constexpr uint32_t ProfileVersion = 9;
 
 /// The buildID() of each release, the newest first.
 constexpr llvm::StringLiteral ReleasedBuilds[] = {
-    "0.1.0-34332b7797688ba3", "0.1.0-a1c105470ab6b1b2",
-    "0.1.0-a1b403557ca10637", "0.1.0-9a5d3fbf373f91c0",
-    "0.1.0-061ac62b684a2009", "0.1.0-3c68912bfd949a71",
-    "0.1.0-2531e0febf2d2c1d", "0.1.0-b73110f913bb3421"};
+    "0.1.0-6dfc88e808f2a700", "0.1.0-34332b7797688ba3",
+    "0.1.0-a1c105470ab6b1b2", "0.1.0-a1b403557ca10637",
+    "0.1.0-9a5d3fbf373f91c0", "0.1.0-061ac62b684a2009",
+    "0.1.0-3c68912bfd949a71", "0.1.0-2531e0febf2d2c1d",
+    "0.1.0-b73110f913bb3421"};
 
 } // namespace jitspec
 
