@@ -26,13 +26,18 @@ inline llvm::ArrayRef<llvm::StringLiteral> enumNames(Cost) {
   return Names;
 }
 
+/// A time for each Cost.
+using Costs = std::array<double, size_t(Cost::Hooks) + 1>;
+
 struct Account {
   std::string Program;
   uint64_t Started = 0; ///< Since 1970. It tells runs apart.
   double Elapsed = 0;
   double Work = 0; ///< What the generic kernels would have taken on the GPU.
   double Saved = 0;
-  std::array<double, size_t(Cost::Hooks) + 1> Spent{}; ///< By Cost.
+  Costs Spent{};
+  /// What else the host did while the GPU had work, which delayed nothing.
+  double Hidden = 0;
   uint64_t Kernels = 0;
   /// The host had work of its own, so that holding it made the run longer.
   bool HoldingHurts = false;
@@ -49,6 +54,7 @@ template <class IO> void mapRecord(IO &Map, Account &A) {
   Map("saved", A.Saved);
   for (auto [Name, Time] : llvm::zip_equal(enumNames(Cost()), A.Spent))
     Map(Name, Time);
+  Map("hidden", A.Hidden);
   Map("kernels", A.Kernels);
   Map("holding_hurts", A.HoldingHurts);
 }

@@ -36,10 +36,21 @@ Ledger::Meter::Meter(Ledger &Books, std::optional<Cost> Kind)
     : Books(Books), Kind(Kind), Outer(std::exchange(Innermost, this)),
       Start(Books.now()) {}
 
+static void add(Costs &Sums, const Costs &More) {
+  for (auto [Sum, Time] : zip_equal(Sums, More))
+    Sum += Time;
+}
+
 Ledger::Meter::~Meter() {
   double Own = Books.now() - Start;
-  if (Kind)
+  if (Kind) {
     Books.spend(*Kind, Own);
+    Charged[static_cast<size_t>(*Kind)] += Own;
+  }
+  if (IsHidden)
+    Books.hide(Charged);
+  else if (Outer)
+    add(Outer->Charged, Charged);
   Innermost = Outer;
   for (Meter *M = Outer; M; M = M->Outer)
     M->Start += Own;
@@ -66,6 +77,11 @@ void Ledger::close() {
 void Ledger::spend(Cost Kind, double Time) {
   std::lock_guard Lock(Mutex);
   Books.Spent[static_cast<size_t>(Kind)] += Time;
+}
+
+void Ledger::hide(const Costs &Times) {
+  std::lock_guard Lock(Mutex);
+  add(Hidden, Times);
 }
 
 void Ledger::save(double Time) {
@@ -184,6 +200,9 @@ Account Ledger::account() const {
   Account Result = Books;
   Result.Elapsed = now() - Began;
   Result.Saved = saved();
+  Result.Hidden = sum_of(Hidden);
+  for (auto [Spent, Unfelt] : zip_equal(Result.Spent, Hidden))
+    Spent = std::max(Spent - Unfelt, 0.0);
   return Result;
 }
 

@@ -36,11 +36,17 @@ public:
     ~Meter();
     Meter(const Meter &) = delete;
 
+    /// The GPU has had work all the while. The budget still pays, as it cannot
+    /// know that beforehand, but the account does not.
+    void hide() { IsHidden = true; }
+
   private:
     Ledger &Books;
     std::optional<Cost> Kind;
     Meter *Outer;
     double Start;
+    Costs Charged{}; ///< By the meters inside it.
+    bool IsHidden = false;
   };
 
   /// A kernel is used for the first time.
@@ -85,6 +91,7 @@ public:
   Account account() const;
 
 private:
+  void hide(const Costs &Times);
   double elapsed() const;
   double saved() const;
   double forgiven() const;
@@ -99,6 +106,7 @@ private:
   const double Began;
   mutable std::mutex Mutex;
   Account Books;
+  Costs Hidden{}; ///< A part of what is spent.
   std::optional<double> Opened; ///< When the first kernel was used.
   bool Closed = false, IsFirstRun = true;
   llvm::SmallDenseMap<const void *, double, 8> StreamWork;

@@ -113,4 +113,24 @@ TEST_F(OnePercent, MetersInsideOneAnotherCountTimeOnce) {
   EXPECT_EQ(Books.account().spent(), 101);
 }
 
+TEST_F(OnePercent, TimeBehindTheGPUsWorkIsPaidFromTheBudgetButNotReported) {
+  Books.addKernel();
+  Books.spend(Cost::Loads, 100);
+  {
+    Ledger::Meter Outer(Books, Cost::Watching);
+    Now += 1'000;
+    Outer.hide();
+    Ledger::Meter Free(Books, std::nullopt);
+    Now += 500;
+    Ledger::Meter Inner(Books, Cost::Loads);
+    Now += 4'000;
+  }
+  Now = 1e6;
+  EXPECT_EQ(Books.account().on(Cost::Loads), 100);
+  EXPECT_EQ(Books.account().spent(), 100);
+  EXPECT_EQ(Books.account().Hidden, 5'000);
+  EXPECT_TRUE(Books.affords(2'000));
+  EXPECT_FALSE(Books.affords(4'000));
+}
+
 } // namespace

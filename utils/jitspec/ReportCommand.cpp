@@ -63,15 +63,16 @@ static json::Value toJson(const Profile &P, const Shape &S) {
 }
 
 static json::Value toJson(const Account &Run) {
-  json::Object Costs;
+  json::Object ByKind;
   for (auto [Name, Time] : zip_equal(enumNames(Cost()), Run.Spent))
-    Costs[Name] = Time;
+    ByKind[Name] = Time;
   return json::Object{{"program", encode(Run.Program)},
                       {"elapsed_microseconds", Run.Elapsed},
                       {"saved_microseconds", Run.Saved},
                       {"spent_microseconds", Run.spent()},
                       {"net_microseconds", Run.Saved - Run.spent()},
-                      {"costs", std::move(Costs)}};
+                      {"hidden_microseconds", Run.Hidden},
+                      {"costs", std::move(ByKind)}};
 }
 
 static json::Value toJson(const Profile &P, const Account &Run) {

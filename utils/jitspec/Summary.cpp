@@ -142,6 +142,10 @@ void printCosts(raw_ostream &OS, const LatestRuns &Runs) {
     for (auto [Name, Time] : zip_equal(enumNames(Cost()), Run->Spent))
       if (Time > 0)
         OS << formatv("  {0,-10} {1,8:F2} ms\n", Name, Time / 1000);
+    if (Run->Hidden > 0)
+      OS << formatv("  and {0:F2} ms while the GPU was busy, which delayed "
+                    "nothing\n",
+                    Run->Hidden / 1000);
     OS << '\n';
   }
 }

@@ -302,6 +302,8 @@ Specializer::Plan Specializer::plan(const Launch &L) {
   Quiet = Policy.isQuiet();
   begin(P);
   With.Polled.add(shared_from_this(), awaited());
+  if (L.Backlog && driver().StreamQuery(L.Stream) == CUDA_ERROR_NOT_READY)
+    Watching.hide();
   return P;
 }
 
