@@ -207,12 +207,22 @@ uint32_t Contest::favourite() const {
              : Known.best();
 }
 
+/// A variant that does the same work sooner draws more power, so the GPU may
+/// lower its clock. By this factor, at most, have later heats then timed the
+/// generic kernel slower than it would be without variants.
+double Contest::throttling() const {
+  if (Known.Quickest <= 0)
+    return 1;
+  double Least = std::max(Known.Quickest, Known.Typical - Saving);
+  return std::max(Known.Typical / Least, 1.0);
+}
+
 void Contest::book(uint64_t Passed) {
   auto Count = static_cast<double>(Passed);
   Launches += Passed;
   Known.Rare &= Launches < ManyLaunches;
   Known.GpuTime += Count * Known.Typical;
-  Kernel.addWork(Count, Known.Typical);
+  Kernel.addWork(Count, Known.Typical / throttling());
   if (!isQuiet()) // Else they mostly take a shortcut.
     Kernel.Books.spend(Cost::Guards, Count * GuardTime);
   Watch.count(Passed);
@@ -227,7 +237,7 @@ void Contest::count(uint64_t Passed, uint32_t Trial) {
   // The times of variants include the guard, which has just been charged.
   if (Trial)
     Kernel.gain(static_cast<double>(Passed) *
-                (Felt.confirm(Saving) + GuardTime));
+                (Felt.confirm(Saving) / throttling() + GuardTime));
 }
 
 std::vector<uint32_t> Contest::entrants() const {
@@ -483,7 +493,7 @@ void Contest::endHeat() {
   }
   Known.Leader = *Winner;
   if (!Known.Trials[0].Times.empty())
-    Known.Typical = estimate(Known.Trials[0].Times).Time;
+    Known.setTypical(estimate(Known.Trials[0].Times).Time);
   Saving = saving(Known);
   Benched.reset();
   beginChecks();
@@ -496,7 +506,7 @@ void Contest::endRematch() {
   Current->writeTo(Now);
   bool Won = Current->winner() == Best;
   giveUpHeat();
-  Known.Typical = estimate(Now.Trials[0].Times).Time;
+  Known.setTypical(estimate(Now.Trials[0].Times).Time);
   double Lead = Known.Typical - estimate(Now.Trials[Best].Times).Time;
   bool Lost = -Lead > smallestGain(Known, Known.Typical);
   Saving = std::max(Lead, 0.0);

@@ -155,6 +155,7 @@ private:
   void giveUpHeat();
   void decide();
   bool explore();
+  double throttling() const;
   void book(uint64_t Launches);
 
   Shape Known;

@@ -109,15 +109,16 @@ std::optional<double> Heat::timeOf(uint32_t Trial) const {
 }
 
 /// If the launches' work has changed since earlier heats, their times would
-/// mislead the search, which compares them with this one's.
-static void keepInProportion(Shape &S, double Generic) {
-  if (S.Trials[0].Times.empty())
+/// mislead the search, which compares them with this one's. The best trial is
+/// the measure, as the GPU's clock alone can change the generic kernel's time.
+static void keepInProportion(Shape &S, double Best) {
+  if (S.Trials[S.best()].Times.empty())
     return;
-  double Before = estimate(S.Trials[0].Times).Time;
-  if (Lookout::departs(Generic, Before))
+  double Before = estimate(S.Trials[S.best()].Times).Time;
+  if (Lookout::departs(Best, Before))
     for (Trial &T : S.Trials)
       for (double &Time : T.Times)
-        Time *= Generic / Before;
+        Time *= Best / Before;
 }
 
 void Heat::writeTo(Shape &S) const {
@@ -125,8 +126,8 @@ void Heat::writeTo(Shape &S) const {
   std::optional<double> Generic = timeOf(0);
   if (Graph && (!Generic || !Field.Winner))
     return;
-  if (!Graph && Generic)
-    keepInProportion(S, *Generic);
+  if (std::optional<double> Best = timeOf(S.best()); Best && !Graph)
+    keepInProportion(S, *Best);
   double Rest = Graph ? *Generic - Field.Typical : 0;
   for (auto [Number, Index, Own] : enumerate(Entrants, Field.Trials)) {
     Trial &T = S.Trials[Index];

@@ -106,7 +106,7 @@ private:
   const double Began;
   mutable std::mutex Mutex;
   Account Books;
-  Costs Hidden{}; ///< A part of what is spent.
+  Costs Hidden{};               ///< A part of what is spent.
   std::optional<double> Opened; ///< When the first kernel was used.
   bool Closed = false, IsFirstRun = true;
   llvm::SmallDenseMap<const void *, double, 8> StreamWork;

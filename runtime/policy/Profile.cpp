@@ -33,6 +33,7 @@ template <class IO> static void mapRecord(IO &Map, Shape &S) {
   Map("leader", S.Leader);
   Map("heats", S.Heats);
   Map("typical", S.Typical);
+  Map("quickest", S.Quickest);
   Map("gpu_time", S.GpuTime);
   Map("launches", S.Launches);
   Map("last_run", S.LastRun);
@@ -96,6 +97,14 @@ void Shape::reopen() {
   for (uint32_t I = 1; I < Trials.size(); ++I)
     if (I != Leader && !Trials[I].Dropped)
       Trials[I].Dropped = {DropReason::Slower};
+}
+
+void Shape::setTypical(double Time) {
+  // A GPU at its power limit keeps at least two thirds of its clock.
+  constexpr double MostForClock = 1.5;
+  Typical = Time;
+  if (Time < Quickest || Time > MostForClock * Quickest)
+    Quickest = Time;
 }
 
 std::string Profile::keyPrefix(StringRef Kernel) {

@@ -35,6 +35,7 @@ struct Shape {
   uint32_t Leader = 0;            ///< The winner of the last heat.
   uint32_t Heats = 0;             ///< How many have been decided.
   double Typical = 0;    ///< The time of a launch of the generic kernel.
+  double Quickest = 0;   ///< The least that a heat found it, for the same work.
   double GpuTime = 0;    ///< Of all its launches, at that time each.
   uint64_t Launches = 0; ///< In the last run that used it.
   uint64_t LastRun = 0;  ///< The last run that proposed or used it.
@@ -53,6 +54,8 @@ struct Shape {
   std::vector<uint32_t> neededTrials() const;
   /// Makes the winner the leader, for trials that are yet to be added.
   void reopen();
+  /// A heat has timed the generic kernel.
+  void setTypical(double Time);
 };
 
 struct Profile {

@@ -28,6 +28,35 @@ TEST_F(Budgeted, AFirstRunGetsMostOfTheGainAndItsAccountIsRight) {
   EXPECT_NEAR(Run.Saved - Run.spent(), Gain, Gain * 0.05);
 }
 
+TEST_F(Budgeted, AClockThatVariantsHaveLoweredInflatesNoSaving) {
+  Time = [&](uint32_t Trial) { return Trial ? 250 : Now < 2e5 ? 800 : 1080; };
+  for (int Run = 0; Run < 2; ++Run) {
+    start();
+    double Gain = 20'000 * 800 - launchMany(20'000);
+    EXPECT_NEAR(Books->account().Saved, Gain, Gain * 0.15) << Run;
+    EXPECT_GT(Policy->shape(0).Typical, 1'000);
+    exit();
+  }
+  // Nor are the variants of earlier heats made to look slower.
+  for (const Trial &T : llvm::drop_begin(Stored.Shapes[0].Trials))
+    EXPECT_TRUE(T.Times.empty() || estimate(T.Times).Time < 260);
+}
+
+TEST_F(Budgeted, WorkThatHasGrownKeepsItsSaving) {
+  // A small gain on a little more work, and a large one on much more.
+  for (auto [Variant, Growth] : {std::pair(950, 1.25), std::pair(250, 2.0)}) {
+    Time = [=](uint32_t Trial) { return Trial ? Variant : 1'000; };
+    Work = 1;
+    start();
+    launchMany(200);
+    Work = Growth;
+    double Before = Books->account().Saved;
+    launchMany(50'000);
+    double Gain = 50'000 * (1'000 - Variant) * Growth;
+    EXPECT_NEAR(Books->account().Saved - Before, Gain, Gain * 0.12) << Variant;
+  }
+}
+
 TEST_F(Budgeted, ALongRunFindsWhatNoFirstRecipeHas) {
   Time = [&](uint32_t Trial) {
     return Trial && Policy->shape(0).Trials[Trial].Recipe->Narrow ? 80 : 100;
