@@ -27,7 +27,11 @@ public:
     Work += More;
     Launched += Launches;
     Books.addWork(More, Stream);
+    if (Launched >= LapBegun + Lap)
+      endLap(Time);
   }
+  /// As far as they have been booked.
+  uint64_t launches() const { return static_cast<uint64_t>(Launched); }
   /// A negative gain is what a slow variant has cost.
   void gain(double Time) {
     if (Time < 0)
@@ -52,7 +56,8 @@ public:
   void noteBacklog(uint64_t Backlog) {
     constexpr uint64_t Deep = 16;
     Backlogged += ((Backlog >= Deep) - Backlogged) / 4;
-    Queued |= MayOverlap && Launched >= EnoughLaunches && Backlogged > 0.5;
+    Queued |=
+        MayOverlap && !Sparse && Launched >= EnoughLaunches && Backlogged > 0.5;
   }
   /// A launch has turned to another stream, with \p Unawaited others under way.
   void noteNeighbours(uint64_t Unawaited) {
@@ -80,7 +85,9 @@ public:
   }
   /// After how many more launches feelsHooks() may come to say yes.
   uint64_t launchesUntilKnown(double Time) const {
-    double Goal = Launched < ToFindIdle ? ToFindIdle : ToBeFamiliar;
+    double Goal = Launched < ToFindIdle ? ToFindIdle
+                  : Laps < 2            ? LapBegun + Lap
+                                        : ToBeFamiliar;
     bool MayChange = Launched < Goal && Time < ShortIfIdle && !feelsHooks(Time);
     return MayChange ? static_cast<uint64_t>(Goal - Launched) : UINT64_MAX;
   }
@@ -89,23 +96,40 @@ public:
 
   Ledger &Books;
   bool MayOverlap = false;  ///< As far as the kernel and the GPU decide.
+  bool InGraph = false;     ///< Where it ran last.
   bool InFineGraph = false; ///< Among nodes too short to be timed one by one.
   bool AfterBackwards = false;  ///< Of the launch at hand. See Sweep.h.
   double Work = 0, Saved = 0;   ///< In this run.
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:
-  bool isFamiliar() const { return Launched >= ToBeFamiliar; }
+  bool isFamiliar() const { return Sparse || Launched >= ToBeFamiliar; }
+
+  /// The first lap may hold the program's set-up.
+  void endLap(double Time) {
+    double Now = Books.now();
+    double Gap = (Now - LapBegunAt) / (Launched - LapBegun);
+    LapBegun = Launched;
+    LapBegunAt = Now;
+    Sparse =
+        ++Laps > 1 && Books.isLimited() && !InGraph && Gap > LongGap + 4 * Time;
+  }
 
   /// For a race of sequences, as many again are needed in one run.
   static constexpr double EnoughLaunches = 512;
   static constexpr double ToFindIdle = 128, ToBeFamiliar = 4096;
+  static constexpr double Lap = ToFindIdle, LongGap = 200;
   static constexpr double ShortIfIdle = 500;
   static constexpr double MajorShare = 0.02;
 
   const double EarlierWork, EarlierTotal;
   double Launched = 0, Backlogged = 0, Scattered = 0;
+  double LapBegun = 0, LapBegunAt = 0; ///< In launches, and by the clock.
+  uint64_t Laps = 0;
   bool Queued = false;
+  /// Its launches are so far apart that their overlap could not be timed, and
+  /// would gain next to nothing. A graph is timed as a whole.
+  bool Sparse = false;
 };
 
 } // namespace jitspec

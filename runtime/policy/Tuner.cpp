@@ -259,6 +259,7 @@ bool Tuner::wasUsedLately(size_t Index, size_t Companion) const {
 
 Profile Tuner::profile() const {
   Profile Result = Known;
+  Result.Launches += Launches.value_or(Part.launches());
   Result.GpuTime += Part.Work;
   Result.UnclaimedTime += Watched.totalTime();
   Result.LastWork = Part.Work;

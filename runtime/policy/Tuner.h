@@ -117,7 +117,8 @@ public:
 
   /// What compiling a variant took, in whichever run. Counts once.
   void charge(size_t Index, uint32_t Trial, double Microseconds);
-  void addLaunches(uint64_t Count) { Known.Launches += Count; }
+  /// Until then, the profile has those that were booked.
+  void addLaunches(uint64_t Count) { Launches = Launches.value_or(0) + Count; }
 
   /// Whether the profile would say more than that the kernel is still too
   /// small.
@@ -143,6 +144,7 @@ private:
   Watcher Watched;
   const double SearchTime; ///< That was left when the kernel was first used.
   double Searched = 0;
+  std::optional<uint64_t> Launches;          ///< In this run.
   double BookedLaunches = 0, BookedTime = 0; ///< Of the watched launches.
   std::optional<Recipe> LeadElsewhere;
   std::vector<Outlook> Explored; ///< By shape: with which it was last reopened.

@@ -28,6 +28,14 @@ TEST_F(Budgeted, AFirstRunGetsMostOfTheGainAndItsAccountIsRight) {
   EXPECT_NEAR(Run.Saved - Run.spent(), Gain, Gain * 0.05);
 }
 
+TEST_F(Budgeted, AProfileThatIsSavedBeforeTheEndCountsItsLaunches) {
+  start();
+  launchMany(500);
+  EXPECT_EQ(Policy->profile().Launches, 500U);
+  Policy->addLaunches(510);
+  EXPECT_EQ(Policy->profile().Launches, 510U);
+}
+
 TEST_F(Budgeted, AClockThatVariantsHaveLoweredInflatesNoSaving) {
   Time = [&](uint32_t Trial) { return Trial ? 250 : Now < 2e5 ? 800 : 1080; };
   for (int Run = 0; Run < 2; ++Run) {

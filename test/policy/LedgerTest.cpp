@@ -42,6 +42,34 @@ TEST(NoBudget, AMinorNodeOfAFineGraphIsNotRaced) {
   EXPECT_TRUE(Budget::isWorthRacing(100, Node));
 }
 
+TEST_F(OnePercent, AShortKernelAmongManyOthersIsSoonLeftAlone) {
+  auto Launch = [&](Stake &Kernel, int Count, double Gap) {
+    Kernel.MayOverlap = true;
+    Kernel.Stream = this;
+    for (int I = 0; I < Count; ++I) {
+      Now += Gap;
+      Kernel.noteBacklog(100);
+      Kernel.addWork(1, 7);
+    }
+  };
+  Stake Sparse(Books, {}), AfterSetUp(Books, {}), Node(Books, {});
+  Launch(Sparse, 300, 1'000);
+  EXPECT_TRUE(Sparse.feelsHooks(7));
+  Launch(Sparse, 1'000, 1'000);
+  EXPECT_FALSE(Budget::isWorthRacing(7, Sparse));
+
+  Launch(AfterSetUp, 2, 5e6);
+  Launch(AfterSetUp, 200, 10);
+  EXPECT_TRUE(AfterSetUp.mayBeQueued());
+  Launch(AfterSetUp, 400, 10);
+  EXPECT_TRUE(AfterSetUp.isQueued());
+  EXPECT_FALSE(AfterSetUp.feelsHooks(7));
+
+  Node.InGraph = true;
+  Launch(Node, 600, 1'000);
+  EXPECT_TRUE(Node.isQueued());
+}
+
 TEST_F(OnePercent, ALongSetUpEarnsOnlyWhatIsSpentAfterTheKernels) {
   Now = 100e6;
   Books.addKernel();
