@@ -22,6 +22,9 @@ struct Launch {
   /// At least so many of its thread's launches, on any stream, have not been
   /// waited for.
   uint64_t Unawaited = 0;
+  /// Its thread's launches since that last waited. Unlike the backlog, this is
+  /// not kept down by the Brake.
+  uint64_t SinceWait = 0;
 
   uint64_t threads() const { return uint64_t(Block.X) * Block.Y * Block.Z; }
   uint64_t blocks() const { return uint64_t(Grid.X) * Grid.Y * Grid.Z; }

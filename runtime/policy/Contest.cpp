@@ -57,7 +57,7 @@ bool Contest::isQuiet() const {
   return Timed && Kernel.Books.isLimited() &&
          Kernel.feelsHooks(Known.Typical) &&
          (Known.Winner == 0U || isDormant() ||
-          (!Known.best() && Kernel.findsStreamIdle()));
+          (!Known.best() && Kernel.isAwaited()));
 }
 
 const Drop *Contest::failure() const {

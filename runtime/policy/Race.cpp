@@ -17,10 +17,10 @@ static constexpr double Resolution = 0.032;
 Estimate estimate(ArrayRef<double> Times) {
   assert(!Times.empty());
   SmallVector<double, 32> Kept(Times);
-  sort(Kept);
   // Noise only adds time, and a first launch is always slow.
-  if (Kept.size() > 1)
-    Kept.pop_back_n((Kept.size() + 4) / 5);
+  size_t Slowest = Times.size() > 1 ? (Times.size() + 4) / 5 : 0;
+  std::ranges::nth_element(Kept, Kept.end() - Slowest - 1);
+  Kept.pop_back_n(Slowest);
   auto Count = static_cast<double>(Kept.size());
   double Mean = sum_of(Kept) / Count;
   if (Times.size() < 3) {

@@ -27,8 +27,8 @@ public:
     Work += More;
     Launched += Launches;
     Books.addWork(More, Stream);
-    if (Launched >= LapBegun + Lap)
-      endLap(Time);
+    if (Launched >= Settled + ToFindPace)
+      judgePace(Time);
   }
   /// As far as they have been booked.
   uint64_t launches() const { return static_cast<uint64_t>(Launched); }
@@ -77,6 +77,12 @@ public:
   bool findsStreamIdle() const {
     return Stream && Launched >= ToFindIdle && Backlogged < 0.1;
   }
+  /// Whether the program waits so often that a load will find its moment,
+  /// whichever launches are seen.
+  bool isAwaited() const {
+    constexpr uint64_t Long = 256;
+    return findsStreamIdle() || (Sparse && !Queued && SinceWait < Long);
+  }
   /// Whether launches of \p Time lose enough to the hooks to be worth passing
   /// by unseen. Behind other work only short ones do, which the host holds up.
   bool feelsHooks(double Time) const {
@@ -85,9 +91,9 @@ public:
   }
   /// After how many more launches feelsHooks() may come to say yes.
   uint64_t launchesUntilKnown(double Time) const {
-    double Goal = Launched < ToFindIdle ? ToFindIdle
-                  : Laps < 2            ? LapBegun + Lap
-                                        : ToBeFamiliar;
+    double Goal = Launched < ToFindIdle             ? ToFindIdle
+                  : Launched < Settled + ToFindPace ? Settled + ToFindPace
+                                                    : ToBeFamiliar;
     bool MayChange = Launched < Goal && Time < ShortIfIdle && !feelsHooks(Time);
     return MayChange ? static_cast<uint64_t>(Goal - Launched) : UINT64_MAX;
   }
@@ -99,33 +105,38 @@ public:
   bool InGraph = false;     ///< Where it ran last.
   bool InFineGraph = false; ///< Among nodes too short to be timed one by one.
   bool AfterBackwards = false;  ///< Of the launch at hand. See Sweep.h.
+  uint64_t SinceWait = 0;       ///< Likewise. See Launch.
   double Work = 0, Saved = 0;   ///< In this run.
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:
   bool isFamiliar() const { return Sparse || Launched >= ToBeFamiliar; }
 
-  /// The first lap may hold the program's set-up.
-  void endLap(double Time) {
-    double Now = Books.now();
-    double Gap = (Now - LapBegunAt) / (Launched - LapBegun);
-    LapBegun = Launched;
-    LapBegunAt = Now;
-    Sparse =
-        ++Laps > 1 && Books.isLimited() && !InGraph && Gap > LongGap + 4 * Time;
+  void judgePace(double Time) {
+    // The first launches may be spread over the program's set-up.
+    if (Settled == 0) {
+      Settled = Launched;
+      SettledAt = Books.now();
+      return;
+    }
+    // Shortcuts are booked before they are taken, and so seem dense at first.
+    if (Sparse && Launched < ToBeFamiliar)
+      return;
+    double Gap = (Books.now() - SettledAt) / (Launched - Settled);
+    Sparse = Books.isLimited() && !InGraph && Gap > LongGap + 4 * Time;
   }
 
   /// For a race of sequences, as many again are needed in one run.
   static constexpr double EnoughLaunches = 512;
   static constexpr double ToFindIdle = 128, ToBeFamiliar = 4096;
-  static constexpr double Lap = ToFindIdle, LongGap = 200;
+  static constexpr double ToFindPace = 128, LongGap = 200;
   static constexpr double ShortIfIdle = 500;
   static constexpr double MajorShare = 0.02;
 
   const double EarlierWork, EarlierTotal;
   double Launched = 0, Backlogged = 0, Scattered = 0;
-  double LapBegun = 0, LapBegunAt = 0; ///< In launches, and by the clock.
-  uint64_t Laps = 0;
+  /// From where its pace is taken, in launches and by the clock.
+  double Settled = 0, SettledAt = 0;
   bool Queued = false;
   /// Its launches are so far apart that their overlap could not be timed, and
   /// would gain next to nothing. A graph is timed as a whole.

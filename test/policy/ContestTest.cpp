@@ -437,6 +437,22 @@ TEST_F(Budgeted, ALongerKernelGoesUnseenOnlyIfItFindsItsStreamIdle) {
   EXPECT_FALSE(Policy->isQuiet());
 }
 
+TEST_F(Budgeted, AnOpenRaceBehindOtherWorkGoesUnseenIfTheProgramOftenWaits) {
+  Time = [](uint32_t) { return 20; };
+  Compiled = 0;
+  start();
+  Policy->Part.Stream = this;
+  for (int Step = 0; Step < 400; ++Step, Now += 1'000) {
+    Policy->Part.noteBacklog(30);
+    launch(64);
+  }
+  ASSERT_FALSE(Policy->shape(0).Winner);
+  Policy->Part.SinceWait = 30;
+  EXPECT_TRUE(Policy->isQuiet());
+  Policy->Part.SinceWait = 5'000;
+  EXPECT_FALSE(Policy->isQuiet());
+}
+
 TEST_F(Program, AKernelYieldsBetweenRoundsOnceItHasHadItsPartOfTheLimit) {
   Compiled = 0;
   start({.SearchUntil = 10e6});

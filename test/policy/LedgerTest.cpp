@@ -55,7 +55,9 @@ TEST_F(OnePercent, AShortKernelAmongManyOthersIsSoonLeftAlone) {
   Stake Sparse(Books, {}), AfterSetUp(Books, {}), Node(Books, {});
   Launch(Sparse, 300, 1'000);
   EXPECT_TRUE(Sparse.feelsHooks(7));
-  Launch(Sparse, 1'000, 1'000);
+  Sparse.addWork(1'024, 7);
+  EXPECT_TRUE(Sparse.feelsHooks(7)) << "those were booked ahead";
+  Launch(Sparse, 5'000, 1'000);
   EXPECT_FALSE(Budget::isWorthRacing(7, Sparse));
 
   Launch(AfterSetUp, 2, 5e6);

@@ -17,6 +17,7 @@ static cudaError_t launchUndecided(Specializer &Tuning, ThreadState::View &V,
   StreamRecord &Record = V.stream(L.Stream);
   L.Backlog = ThreadState::backlog(Record);
   L.Unawaited = ThreadState::unawaited();
+  L.SinceWait = ThreadState::sinceWait();
   Specializer::Plan P = Tuning.plan(L); // May load, so it precedes the work.
   LoadGate::Work Busy(V.context().Gate, Record, Stream);
   bool Measured = P.Watch && P.Watch->start(L.Stream);

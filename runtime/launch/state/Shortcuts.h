@@ -12,7 +12,8 @@
 
 #include "HookABI.h"
 #include "WaitFilter.h"
-#include "llvm/ADT/DenseMapInfo.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/Hashing.h"
 #include <array>
 #include <functional>
 #include <utility>
@@ -35,42 +36,58 @@ public:
   ~Shortcuts() { close(); }
 
   bool take(const Key &Wanted) {
-    Entry &E = entryFor(Wanted);
-    if (!E.Left || E.For != Wanted)
-      return false;
-    --E.Left;
-    Waits.noteShortcut();
-    return true;
+    for (Entry &E : entriesFor(Wanted))
+      if (E.Left && E.For == Wanted) {
+        --E.Left;
+        Waits.noteShortcut();
+        return true;
+      }
+    return false;
   }
   WaitFilter &waits() { return Waits; }
 
-  bool hasRoom(const Key &Wanted) { return !entryFor(Wanted).Left; }
-  /// The caller has counted the \p Launches. \p TakeBack gets those that are
-  /// not made.
+  bool hasRoom(const Key &Wanted) { return findRoom(Wanted); }
+  /// After hasRoom(). The caller has counted the \p Launches. \p TakeBack gets
+  /// those that are not made.
   void open(const Key &For, uint32_t Launches,
             std::function<void(uint64_t)> TakeBack) {
-    entryFor(For) = {std::move(TakeBack), For, Launches};
+    Entry *Free = findRoom(For);
+    *Free = {For, Launches};
+    TakeBacks[Free - Entries.data()] = std::move(TakeBack);
   }
   void close() {
-    for (Entry &E : Entries)
-      if (Entry Old = std::exchange(E, {}); Old.Left)
-        Old.TakeBack(Old.Left);
+    for (auto [E, Slot] : llvm::zip_equal(Entries, TakeBacks)) {
+      auto TakeBack = std::exchange(Slot, nullptr);
+      if (uint32_t Left = std::exchange(E.Left, 0))
+        TakeBack(Left);
+    }
   }
 
 private:
   struct Entry {
-    std::function<void(uint64_t)> TakeBack;
     Key For;
     uint32_t Left = 0;
   };
+  /// With one place for a key, an application's hundred kernels would often
+  /// keep each other out. Two fill a line of the cache.
+  static constexpr size_t Ways = 2, Size = 512;
 
-  Entry &entryFor(const Key &K) {
-    unsigned Hash = llvm::DenseMapInfo<const void *>::getHashValue(K.Handle);
-    return Entries[(Hash + 37 * K.Magnitude) % Entries.size()];
+  llvm::MutableArrayRef<Entry> entriesFor(const Key &K) {
+    // DenseMap's hashes are too weak for stubs at regular distances.
+    size_t Hash =
+        llvm::hash_value(reinterpret_cast<uintptr_t>(K.Handle) + K.Magnitude);
+    return {&Entries[Ways * Hash % Size], Ways};
+  }
+  Entry *findRoom(const Key &K) {
+    for (Entry &E : entriesFor(K))
+      if (!E.Left)
+        return &E;
+    return nullptr;
   }
 
   WaitFilter Waits;
-  std::array<Entry, 256> Entries;
+  alignas(64) std::array<Entry, Size> Entries;
+  std::array<std::function<void(uint64_t)>, Size> TakeBacks;
 };
 
 } // namespace jitspec

@@ -74,6 +74,8 @@ uint64_t ThreadState::unawaited() {
   return Waits.busyStreams() + Waits.unseen();
 }
 
+uint64_t ThreadState::sinceWait() { return get().Direct.waits().sinceWait(); }
+
 bool ThreadState::beginWait(CUstream Stream) {
   if (!Mine)
     return true;
@@ -115,6 +117,8 @@ KernelInstance *ThreadState::View::kernel(const Cudart &Runtime,
       Found->second.Kernel->prepare(L);
   }
   Use &U = Found->second;
+  if (L)
+    Waits.noteLaunch();
   // The first at once: a thread may still be alive, and silent, at exit.
   if (L && U.Kernel &&
       (++U.Launches == LaunchesPerFlush || !std::exchange(U.Reported, true)))

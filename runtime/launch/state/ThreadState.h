@@ -73,6 +73,8 @@ public:
   static uint64_t backlog(const StreamRecord &Record);
   /// See Launch::Unawaited.
   static uint64_t unawaited();
+  /// See Launch::SinceWait.
+  static uint64_t sinceWait();
 
   /// The thread is about to wait for \p Stream, or for all if it is null.
   /// Returns whether that could show anything new. Cheaper than current(), and

@@ -16,7 +16,11 @@ public:
   void noteShortcut() {
     ++Unseen;
     ++Passes;
+    noteLaunch();
   }
+  void noteLaunch() { ++SinceWait; }
+  /// How many launches it has made since it last waited, seen or not.
+  uint64_t sinceWait() const { return SinceWait; }
   /// How many shortcuts were taken since the thread last waited.
   uint64_t unseen() const { return Unseen; }
   /// On how many streams it has work that was seen.
@@ -30,7 +34,7 @@ public:
   /// Whether a wait for \p Stream, or for all if it is null, may go unseen.
   /// Each shortcut lets one do so.
   bool passes(CUstream Stream) {
-    Unseen = 0;
+    Unseen = SinceWait = 0;
     bool Awaits = Busy > 1 || (Busy && (!Stream || bits(Stream) == Handles));
     if (Awaits || !Passes)
       return false;
@@ -56,7 +60,7 @@ private:
     Handles ^= bits(Stream);
   }
 
-  uint64_t Unseen = 0, Passes = 0;
+  uint64_t Unseen = 0, SinceWait = 0, Passes = 0;
   int64_t Busy = 0;      ///< How many streams have such work,
   uintptr_t Handles = 0; ///< and the exclusive or of their handles.
   uint64_t Period = 1;   ///< Counts the waits for all streams.

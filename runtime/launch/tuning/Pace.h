@@ -30,12 +30,13 @@ public:
     return Code.load(std::memory_order_acquire);
   }
 
-  /// Counts half of the launches that are left, within those bounds, before
-  /// they come. Returns how many, which may be none.
+  /// Counts launches before they come: half of those that are left, but within
+  /// those bounds if there are so many. Returns how many, which may be none.
   uint32_t passAhead(uint32_t Fewest, uint32_t Most) {
     int64_t Before = Left.load(std::memory_order_relaxed);
-    int64_t Launches = std::clamp<int64_t>(Before / 2, Fewest, Most);
-    return Before > Launches &&
+    int64_t Launches =
+        std::min(std::clamp<int64_t>(Before / 2, Fewest, Most), Before);
+    return Launches > 0 && !Code.load(std::memory_order_relaxed) &&
                    Left.compare_exchange_weak(Before, Before - Launches)
                ? Launches
                : 0;

@@ -150,6 +150,7 @@ Route *Specializer::meet(const Launch &L, Lock &Held, Tuner::Step &Unmatched) {
       Policy.Part.Stream,
       L.InGraph || L.Stream == CU_STREAM_PER_THREAD ? nullptr : L.Stream);
   Policy.Part.InGraph = L.InGraph;
+  Policy.Part.SinceWait = L.SinceWait;
   collect();
   Policy.pass(Routes.Unmatched.stop());
   // Racing a graph's many small kernels one by one would take the whole budget,
