@@ -56,8 +56,9 @@ public:
   void noteBacklog(uint64_t Backlog) {
     constexpr uint64_t Deep = 16;
     Backlogged += ((Backlog >= Deep) - Backlogged) / 4;
+    bool Dense = !Books.isLimited() || InGraph || (KnowsPace && !Sparse);
     Queued |=
-        MayOverlap && !Sparse && Launched >= EnoughLaunches && Backlogged > 0.5;
+        MayOverlap && Dense && Launched >= EnoughLaunches && Backlogged > 0.5;
   }
   /// A launch has turned to another stream, with \p Unawaited others under way.
   void noteNeighbours(uint64_t Unawaited) {
@@ -91,9 +92,9 @@ public:
   }
   /// After how many more launches feelsHooks() may come to say yes.
   uint64_t launchesUntilKnown(double Time) const {
-    double Goal = Launched < ToFindIdle             ? ToFindIdle
-                  : Launched < Settled + ToFindPace ? Settled + ToFindPace
-                                                    : ToBeFamiliar;
+    double Goal = !KnowsPace              ? Settled + ToFindPace
+                  : Launched < ToFindIdle ? ToFindIdle
+                                          : ToBeFamiliar;
     bool MayChange = Launched < Goal && Time < ShortIfIdle && !feelsHooks(Time);
     return MayChange ? static_cast<uint64_t>(Goal - Launched) : UINT64_MAX;
   }
@@ -123,13 +124,14 @@ private:
     if (Sparse && Launched < ToBeFamiliar)
       return;
     double Gap = (Books.now() - SettledAt) / (Launched - Settled);
+    KnowsPace = true;
     Sparse = Books.isLimited() && !InGraph && Gap > LongGap + 4 * Time;
   }
 
   /// For a race of sequences, as many again are needed in one run.
   static constexpr double EnoughLaunches = 512;
   static constexpr double ToFindIdle = 128, ToBeFamiliar = 4096;
-  static constexpr double ToFindPace = 128, LongGap = 200;
+  static constexpr double ToFindPace = 64, LongGap = 200;
   static constexpr double ShortIfIdle = 500;
   static constexpr double MajorShare = 0.02;
 
@@ -137,7 +139,7 @@ private:
   double Launched = 0, Backlogged = 0, Scattered = 0;
   /// From where its pace is taken, in launches and by the clock.
   double Settled = 0, SettledAt = 0;
-  bool Queued = false;
+  bool Queued = false, KnowsPace = false;
   /// Its launches are so far apart that their overlap could not be timed, and
   /// would gain next to nothing. A graph is timed as a whole.
   bool Sparse = false;

@@ -123,7 +123,8 @@ void Tuner::pass(uint64_t Launches) {
 uint64_t Tuner::rest() {
   if (!watches())
     return INT32_MAX;
-  return Budget::launchesToPass(Known, Watched, Part, Random);
+  return std::min(Budget::launchesToPass(Known, Watched, Part, Random),
+                  Part.launchesUntilKnown(Watched.typicalTime()));
 }
 
 std::optional<Tuner::Step> Tuner::next(size_t Index, const void *Graph,

@@ -103,6 +103,9 @@ public:
   bool lacksTimes() const {
     return races() && watches() && Watched.times().size() < 2;
   }
+  /// Whether the last that was timed took far longer than they used to. The
+  /// rest that was granted then is too long.
+  bool isSurprised() const { return watches() && Watched.surprises(); }
   /// Whether they may yet get a shape, as far as is known.
   bool hasHopes() const;
   /// Whether all launches are known to feel the hooks, and none is likely to

@@ -453,6 +453,20 @@ TEST_F(Budgeted, AnOpenRaceBehindOtherWorkGoesUnseenIfTheProgramOftenWaits) {
   EXPECT_FALSE(Policy->isQuiet());
 }
 
+TEST_F(Budgeted, AWatchedKernelAsksAgainWhenItsPaceCanBeKnown) {
+  Time = [](uint32_t) { return 7; };
+  start();
+  uint64_t Launches = 0;
+  while (!Policy->isQuiet() && Launches < 1'000) {
+    launch(64);
+    uint64_t Rest = Policy->rest();
+    Now += 1'000 * static_cast<double>(Rest + 1);
+    Policy->pass(Rest);
+    Launches += Rest + 1;
+  }
+  EXPECT_LE(Launches, 130U);
+}
+
 TEST_F(Program, AKernelYieldsBetweenRoundsOnceItHasHadItsPartOfTheLimit) {
   Compiled = 0;
   start({.SearchUntil = 10e6});

@@ -53,7 +53,7 @@ TEST_F(OnePercent, AShortKernelAmongManyOthersIsSoonLeftAlone) {
     }
   };
   Stake Sparse(Books, {}), AfterSetUp(Books, {}), Node(Books, {});
-  Launch(Sparse, 300, 1'000);
+  Launch(Sparse, 128, 1'000);
   EXPECT_TRUE(Sparse.feelsHooks(7));
   Sparse.addWork(1'024, 7);
   EXPECT_TRUE(Sparse.feelsHooks(7)) << "those were booked ahead";
@@ -66,6 +66,11 @@ TEST_F(OnePercent, AShortKernelAmongManyOthersIsSoonLeftAlone) {
   Launch(AfterSetUp, 400, 10);
   EXPECT_TRUE(AfterSetUp.isQueued());
   EXPECT_FALSE(AfterSetUp.feelsHooks(7));
+
+  Stake BookedLate(Books, {});
+  BookedLate.addWork(600, 7);
+  Launch(BookedLate, 300, 1'000);
+  EXPECT_FALSE(BookedLate.isQueued());
 
   Node.InGraph = true;
   Launch(Node, 600, 1'000);

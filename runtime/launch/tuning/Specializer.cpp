@@ -324,6 +324,8 @@ Need Specializer::poll(bool Drained) {
   if (Unloaded)
     return Need::Nothing;
   collect();
+  if (Policy.isSurprised())
+    Policy.pass(Routes.Unmatched.stop());
   size_t Known = Routes.size();
   propose(/*Last=*/false);
   Need Most = awaited();
