@@ -126,11 +126,20 @@ double Ledger::forgiven() const {
   return IsFirstRun ? Books.on(Cost::StartUp) : 0;
 }
 
-double Ledger::balance() const {
+/// The time of which a share may be spent. After the first run, what the set-up
+/// earns is only an advance, or a second of kernels would lose more than that.
+double Ledger::earning() const {
   double SetUp = Opened.value_or(now()) - Began;
-  double Earning = elapsed() + (Closed ? SetUp : std::min(SetUp, LongestSetUp));
-  return Share.value_or(0) * MeteredPart * Earning + ReinvestedPart * saved() -
-         Books.spent() + Books.on(Cost::Hooks) + forgiven();
+  if (Closed)
+    return elapsed() + SetUp;
+  SetUp = std::min(SetUp, LongestSetUp);
+  return IsFirstRun ? elapsed() + SetUp : std::max(elapsed(), SetUp);
+}
+
+double Ledger::balance() const {
+  return Share.value_or(0) * MeteredPart * earning() +
+         ReinvestedPart * saved() - Books.spent() + Books.on(Cost::Hooks) +
+         forgiven();
 }
 
 bool Ledger::affords(double Time) const {

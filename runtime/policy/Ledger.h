@@ -95,6 +95,7 @@ private:
   double elapsed() const;
   double saved() const;
   double forgiven() const;
+  double earning() const;
   double balance() const;
 
   struct Bid {

@@ -85,6 +85,18 @@ TEST_F(OnePercent, ALongSetUpEarnsOnlyWhatIsSpentAfterTheKernels) {
   EXPECT_TRUE(Books.affords(500'000));
 }
 
+TEST_F(OnePercent, InALaterRunTheSetUpEarnsOnlyAnAdvance) {
+  Now = 400'000;
+  Books.addKernel();
+  Now += 1e6;
+  EXPECT_TRUE(Books.affords(11'000));
+  Books.noteEarlierRun({});
+  EXPECT_TRUE(Books.affords(7'900));
+  EXPECT_FALSE(Books.affords(8'100));
+  Now = 410'000;
+  EXPECT_TRUE(Books.affords(3'000));
+}
+
 TEST_F(OnePercent, WorkThatIsQueuedOnOneStreamCountsAsElapsed) {
   Books.addKernel();
   std::array<char, 100> Streams{};
