@@ -56,7 +56,7 @@ public:
   void noteBacklog(uint64_t Backlog) {
     constexpr uint64_t Deep = 16;
     Backlogged += ((Backlog >= Deep) - Backlogged) / 4;
-    bool Dense = !Books.isLimited() || InGraph || (KnowsPace && !Sparse);
+    bool Dense = !paceMatters() || Pace == Spacing::Dense;
     Queued |=
         MayOverlap && Dense && Launched >= EnoughLaunches && Backlogged > 0.5;
   }
@@ -82,7 +82,7 @@ public:
   /// whichever launches are seen.
   bool isAwaited() const {
     constexpr uint64_t Long = 256;
-    return findsStreamIdle() || (Sparse && !Queued && SinceWait < Long);
+    return findsStreamIdle() || (isSparse() && !Queued && SinceWait < Long);
   }
   /// Whether launches of \p Time lose enough to the hooks to be worth passing
   /// by unseen. Behind other work only short ones do, which the host holds up.
@@ -92,9 +92,9 @@ public:
   }
   /// After how many more launches feelsHooks() may come to say yes.
   uint64_t launchesUntilKnown(double Time) const {
-    double Goal = !KnowsPace              ? Settled + ToFindPace
-                  : Launched < ToFindIdle ? ToFindIdle
-                                          : ToBeFamiliar;
+    static_assert(2 * ToFindPace >= ToFindIdle, "the pace is known last");
+    double Goal =
+        Pace == Spacing::Unknown ? Settled + ToFindPace : ToBeFamiliar;
     bool MayChange = Launched < Goal && Time < ShortIfIdle && !feelsHooks(Time);
     return MayChange ? static_cast<uint64_t>(Goal - Launched) : UINT64_MAX;
   }
@@ -111,7 +111,14 @@ public:
   const void *Stream = nullptr; ///< Where it ran last. See Ledger::addWork.
 
 private:
-  bool isFamiliar() const { return Sparse || Launched >= ToBeFamiliar; }
+  /// Sparse launches are so far apart that their overlap could not be timed,
+  /// and would gain next to nothing.
+  enum class Spacing : uint8_t { Unknown, Dense, Sparse };
+
+  /// A graph is timed as a whole, and without a budget anything is tried.
+  bool paceMatters() const { return Books.isLimited() && !InGraph; }
+  bool isSparse() const { return Pace == Spacing::Sparse; }
+  bool isFamiliar() const { return isSparse() || Launched >= ToBeFamiliar; }
 
   void judgePace(double Time) {
     // The first launches may be spread over the program's set-up.
@@ -121,11 +128,11 @@ private:
       return;
     }
     // Shortcuts are booked before they are taken, and so seem dense at first.
-    if (Sparse && Launched < ToBeFamiliar)
+    if (isSparse() && Launched < ToBeFamiliar)
       return;
     double Gap = (Books.now() - SettledAt) / (Launched - Settled);
-    KnowsPace = true;
-    Sparse = Books.isLimited() && !InGraph && Gap > LongGap + 4 * Time;
+    Pace = paceMatters() && Gap > LongGap + 4 * Time ? Spacing::Sparse
+                                                     : Spacing::Dense;
   }
 
   /// For a race of sequences, as many again are needed in one run.
@@ -139,10 +146,8 @@ private:
   double Launched = 0, Backlogged = 0, Scattered = 0;
   /// From where its pace is taken, in launches and by the clock.
   double Settled = 0, SettledAt = 0;
-  bool Queued = false, KnowsPace = false;
-  /// Its launches are so far apart that their overlap could not be timed, and
-  /// would gain next to nothing. A graph is timed as a whole.
-  bool Sparse = false;
+  Spacing Pace = Spacing::Unknown;
+  bool Queued = false;
 };
 
 } // namespace jitspec

@@ -28,12 +28,11 @@ TEST(Shortcuts, EachKeyGetsItsOwnLaunchesAndGivesBackTheRest) {
   for (uint64_t &Count : Counted)
     if (Shortcuts::Key Key{.Handle = &Count}; Direct.hasRoom(Key))
       Direct.open(Key, Count = 3, [&Count](uint64_t Left) { Count -= Left; });
-  std::vector<uint64_t> Taken;
+  std::vector<uint64_t> Taken(Counted.size());
   for (auto [Index, Count] : llvm::enumerate(Counted)) {
     EXPECT_FALSE(Direct.take({.Handle = &Count, .Magnitude = 8}));
-    Taken.push_back(llvm::count_if(llvm::seq(Index % 5), [&](size_t) {
-      return Direct.take({.Handle = &Counted[Taken.size()]});
-    }));
+    for (size_t Try = 0; Try < Index % 5; ++Try)
+      Taken[Index] += Direct.take({.Handle = &Count});
   }
   Direct.close();
   EXPECT_EQ(Counted, Taken);
