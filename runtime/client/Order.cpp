@@ -114,13 +114,16 @@ void Order::start(const BitcodeImage &Image, bool Background) {
     Job.Requests.push_back(Requests[Index]);
   auto Compiling = std::make_shared<Trace::Span>(Support.Timeline, "compile",
                                                  subject(Job.Requests.front()));
-  startWorker(Support.Config, Support.Start, writeJob(Job), Misses.size(),
-              [Self = shared_from_this(), Compiling = std::move(Compiling)](
-                  const WorkerOutput &Output) mutable {
-                Compiling.reset();
-                --Self->Support.RunningWorkers;
-                Self->receive(Output.Replies, Output.Failure);
-              });
+  Support.Books.addWorkers(Background);
+  startWorker(
+      Support.Config, Support.Start, writeJob(Job), Misses.size(),
+      [Self = shared_from_this(), Background,
+       Compiling = std::move(Compiling)](const WorkerOutput &Output) mutable {
+        Compiling.reset();
+        Self->Support.Books.addWorkers(-Background);
+        --Self->Support.RunningWorkers;
+        Self->receive(Output.Replies, Output.Failure);
+      });
 }
 
 std::shared_ptr<Order> Order::place(Services &S, const BitcodeImage &Image,

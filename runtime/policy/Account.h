@@ -15,19 +15,20 @@ enum class Cost : uint8_t {
   Loads,
   Profiles,
   Guards,
-  Waiting, ///< For compiles, or for the GPU when the host had work of its own.
-  Hooks,   ///< From a call to its launch, while the GPU is idle.
+  Waiting,  ///< For compiles, or for the GPU when the host had work of its own.
+  Hooks,    ///< From a call to its launch, as far as the GPU waits for that.
+  Compiles, ///< By how much the workers are estimated to have slowed the host.
 };
 
 inline llvm::ArrayRef<llvm::StringLiteral> enumNames(Cost) {
   static constexpr llvm::StringLiteral Names[] = {
       "start-up", "watching", "events",  "trials", "loads",
-      "profiles", "guards",   "waiting", "hooks"};
+      "profiles", "guards",   "waiting", "hooks",  "compiles"};
   return Names;
 }
 
 /// A time for each Cost.
-using Costs = std::array<double, size_t(Cost::Hooks) + 1>;
+using Costs = std::array<double, size_t(Cost::Compiles) + 1>;
 
 struct Account {
   std::string Program;

@@ -53,8 +53,9 @@ size_t Budget::variantsEarned(const Shape &S, const Stake &Kernel) {
   constexpr size_t InOneHeat = 2;
   if (!earnsVariants(S, Kernel))
     return 0;
-  double Each = std::max(priceOfTrial(Kernel.Books) / PartForTrials,
-                         S.Trials[1].CompileTime / MostCompiling);
+  double Price = priceOfTrial(Kernel.Books) + priceOfCompile(S, Kernel.Books);
+  double Each =
+      std::max(Price / PartForTrials, S.Trials[1].CompileTime / MostCompiling);
   return alignDown(
       static_cast<size_t>(std::min<double>(S.GpuTime / Each, MostTrials)),
       InOneHeat);

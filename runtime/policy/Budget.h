@@ -23,6 +23,10 @@ public:
   static bool isWorthRacing(double Time, const Stake &Kernel);
   /// What loading a variant and timing it in a heat costs.
   static double priceOfTrial(const Ledger &Books);
+  /// What compiling one more variant of \p S costs, once that is known.
+  static double priceOfCompile(const Shape &S, const Ledger &Books) {
+    return Books.compilePrice(S.Trials[1].CompileTime);
+  }
   /// Whether \p S earns variants for which nothing speaks but its time.
   static bool earnsVariants(const Shape &S, const Stake &Kernel);
   /// How many variants in all it may then have by now.

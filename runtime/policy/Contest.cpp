@@ -108,6 +108,12 @@ double Contest::chance(uint32_t Trial) const {
 
 double Contest::price() const { return Budget::priceOfTrial(Kernel.Books); }
 
+/// The ledger pays for a compile as it goes on, so those under way count too.
+double Contest::priceOfOrders(size_t New) const {
+  return Budget::priceOfCompile(Known, Kernel.Books) *
+         static_cast<double>(New + llvm::count(Stages, Stage::Ordered));
+}
+
 double Contest::variantsBefore(uint32_t Trial) const {
   return static_cast<double>(
       countVariants(ArrayRef(Known.Trials).take_front(Trial)));
@@ -135,7 +141,8 @@ std::vector<uint32_t> Contest::earned() const {
       // No funds are left while other kernels wait for their first recipe.
       if (Stages[Trial] == Stage::Idle &&
           (Trial == 1 ||
-           Kernel.Books.affords(price() * (variantsBefore(Trial) + 1))))
+           Kernel.Books.affords(price() * (variantsBefore(Trial) + 1) +
+                                priceOfOrders(Trials.size() + 1))))
         Trials.push_back(Trial);
     }
   uint32_t Best = Known.best();

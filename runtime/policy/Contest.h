@@ -135,6 +135,7 @@ private:
   bool hasEarned(uint32_t Trial) const;
   double chance(uint32_t Trial) const;
   double price() const;
+  double priceOfOrders(size_t New) const;
   double variantsBefore(uint32_t Trial) const;
   double risk() const;
   double credit() const { return Known.Heats ? 0 : Kernel.credit(); }

@@ -13,6 +13,8 @@ static constexpr double ReinvestedPart = 0.5;
 static constexpr double LongestSetUp = 400'000;
 static constexpr double ShortestBid = 100'000;
 static constexpr size_t MostStreams = 4;
+/// A worker has a low priority, but shares the caches and the power limit.
+static constexpr double SlowdownByWorker = 0.007;
 
 template <class Clock> static double microsecondsOn() {
   return std::chrono::duration<double, std::micro>(
@@ -107,6 +109,18 @@ void Ledger::forbidHolding() {
   Books.HoldingHurts = true;
 }
 
+void Ledger::noteStream(bool WasIdle) {
+  std::lock_guard Lock(Mutex);
+  ++Looks;
+  IdleLooks += WasIdle;
+}
+
+void Ledger::addWorkers(int Change) {
+  std::lock_guard Lock(Mutex);
+  Workers += Change;
+  WorkerTime -= Change * now();
+}
+
 /// Since the first kernel, with what is sure to be queued.
 double Ledger::elapsed() const {
   double Time = Opened ? now() - *Opened : 0;
@@ -119,6 +133,17 @@ double Ledger::elapsed() const {
 double Ledger::saved() const {
   double Busy = Books.Work - Books.Saved, Elapsed = elapsed();
   return Busy > Elapsed ? Books.Saved * Elapsed / Busy : Books.Saved;
+}
+
+/// Either measure alone is too high: one for the work of libraries, which is
+/// not seen, and the other for long kernels that are each waited for.
+double Ledger::starved() const {
+  double Busy = (Books.Work - Books.Saved) / std::max(elapsed(), 1.0);
+  return std::clamp(1 - Busy, 0.0, IdleLooks / std::max(Looks, 1.0));
+}
+
+double Ledger::compileCost() const {
+  return SlowdownByWorker * starved() * (WorkerTime + Workers * now());
 }
 
 /// A first run has no savings yet from which to pay for many kernels' start.
@@ -137,9 +162,11 @@ double Ledger::earning() const {
 }
 
 double Ledger::balance() const {
+  double Hooks = Books.on(Cost::Hooks);
+  // Without variants, most launches could have passed the hooks by.
   return Share.value_or(0) * MeteredPart * earning() +
-         ReinvestedPart * saved() - Books.spent() + Books.on(Cost::Hooks) +
-         forgiven();
+         ReinvestedPart * std::max(saved() - Hooks, 0.0) -
+         (Books.spent() - Hooks) - compileCost() + forgiven();
 }
 
 bool Ledger::affords(double Time) const {
@@ -176,7 +203,8 @@ double Ledger::credit() const {
   std::lock_guard Lock(Mutex);
   return std::min(Books.on(Cost::Watching) + Books.on(Cost::Events),
                   MostForLooks * static_cast<double>(Books.Kernels)) +
-         Books.on(Cost::StartUp) - forgiven();
+         Books.on(Cost::StartUp) - forgiven() +
+         (IsFirstRun ? compileCost() : 0);
 }
 
 double Ledger::rest(double Credit) const {
@@ -194,6 +222,15 @@ double Ledger::loadPrice() const {
   return LoadTime / Loads;
 }
 
+double Ledger::compilePrice(double Time) const {
+  return SlowdownByWorker * hostShare() * Time;
+}
+
+double Ledger::hostShare() const {
+  std::lock_guard Lock(Mutex);
+  return starved();
+}
+
 double Ledger::work() const {
   std::lock_guard Lock(Mutex);
   return Books.Work;
@@ -209,9 +246,12 @@ Account Ledger::account() const {
   Account Result = Books;
   Result.Elapsed = now() - Began;
   Result.Saved = saved();
-  Result.Hidden = sum_of(Hidden);
-  for (auto [Spent, Unfelt] : zip_equal(Result.Spent, Hidden))
-    Spent = std::max(Spent - Unfelt, 0.0);
+  Result.Spent[static_cast<size_t>(Cost::Compiles)] = compileCost();
+  // A GPU that runs dry before the next wait feels all delays until then.
+  double Unfelt = 1 - starved();
+  Result.Hidden = Unfelt * sum_of(Hidden);
+  for (auto [Spent, Behind] : zip_equal(Result.Spent, Hidden))
+    Spent = std::max(Spent - Unfelt * Behind, 0.0);
   return Result;
 }
 

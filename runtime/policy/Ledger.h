@@ -37,7 +37,7 @@ public:
     Meter(const Meter &) = delete;
 
     /// The GPU has had work all the while. The budget still pays, as it cannot
-    /// know that beforehand, but the account does not.
+    /// know that beforehand, but the account pays only the hostShare().
     void hide() { IsHidden = true; }
 
   private:
@@ -63,6 +63,10 @@ public:
   void addWork(double Time, const void *Stream);
   void noteLoad(double Time);
   void forbidHolding();
+  /// A launch has looked whether its stream had run out of work.
+  void noteStream(bool WasIdle);
+  /// \p Change more workers now compile beside the program.
+  void addWorkers(int Change);
 
   double now() const { return Now(); }
   bool isLimited() const { return Share.has_value(); }
@@ -75,7 +79,8 @@ public:
   bool grants(const void *Bidder, double Value, double Time, double Credit = 0);
   /// What was spent on starting each kernel and on the first looks at it, which
   /// is done whatever the balance. With many kernels that debt would hold up
-  /// the very variants that can repay it, so those may overdraw by as much.
+  /// the very variants that can repay it, so those may overdraw by as much. In
+  /// a first run, the same goes for compiles.
   double credit() const;
 
   /// How much of the GPU's time a kernel with hopes may take before it asks
@@ -86,6 +91,11 @@ public:
 
   /// What loading a variant has cost so far.
   double loadPrice() const;
+  /// What a compile of that \p Time beside the program would cost it.
+  double compilePrice(double Time) const;
+  /// For how much of the run the GPU waits for the host. That much is felt of
+  /// a cost that need not delay the launch at hand.
+  double hostShare() const;
   double work() const;
   bool mayHold() const;
   Account account() const;
@@ -94,6 +104,8 @@ private:
   void hide(const Costs &Times);
   double elapsed() const;
   double saved() const;
+  double starved() const;
+  double compileCost() const;
   double forgiven() const;
   double earning() const;
   double balance() const;
@@ -112,6 +124,10 @@ private:
   bool Closed = false, IsFirstRun = true;
   llvm::SmallDenseMap<const void *, double, 8> StreamWork;
   double LoadTime = 300, Loads = 1;
+  double Looks = 0, IdleLooks = 0; ///< See noteStream().
+  /// The workers' time so far is this, plus the present for each that runs.
+  double WorkerTime = 0;
+  int Workers = 0;
   llvm::DenseMap<const void *, Bid> Bids;
 };
 

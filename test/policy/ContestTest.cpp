@@ -28,6 +28,24 @@ TEST_F(Budgeted, AFirstRunGetsMostOfTheGainAndItsAccountIsRight) {
   EXPECT_NEAR(Run.Saved - Run.spent(), Gain, Gain * 0.05);
 }
 
+TEST_F(Budgeted, CompilesThatSlowTheHostAreRationed) {
+  constexpr double CompileTime = 800'000;
+  Time = [](uint32_t) { return 3'000; };
+  auto Variants = [&](bool HostBound) {
+    start();
+    for (int Launch = 0; Launch < 500; ++Launch) {
+      Books->noteStream(HostBound);
+      Now += 3'000;
+      launch(64);
+      for (Contest &C : Policy->Contests)
+        C.noteCompiled(1, CompileTime);
+    }
+    return countVariants(Policy->shape(0).Trials);
+  };
+  EXPECT_GE(Variants(/*HostBound=*/false), 10U);
+  EXPECT_LE(Variants(/*HostBound=*/true), 3U);
+}
+
 TEST_F(Budgeted, AProfileThatIsSavedBeforeTheEndCountsItsLaunches) {
   start();
   launchMany(500);

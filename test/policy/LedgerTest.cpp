@@ -178,6 +178,48 @@ TEST_F(OnePercent, TimeBehindTheGPUsWorkIsPaidFromTheBudgetButNotReported) {
   EXPECT_EQ(Books.account().Hidden, 5'000);
   EXPECT_TRUE(Books.affords(2'000));
   EXPECT_FALSE(Books.affords(4'000));
+
+  for (bool WasIdle : {true, false, false, false})
+    Books.noteStream(WasIdle);
+  EXPECT_EQ(Books.account().on(Cost::Loads), 1'100) << "the GPU ran dry later";
+  EXPECT_EQ(Books.account().Hidden, 3'750);
+}
+
+TEST_F(OnePercent, TheHostsShareNeedsIdleStreamsAndGapsBetweenKernels) {
+  Books.addKernel();
+  Now = 1e6;
+  Books.addWork(600'000, nullptr);
+  Books.noteStream(/*WasIdle=*/false);
+  EXPECT_EQ(Books.hostShare(), 0) << "a library's kernels may fill the gaps";
+  Books.noteStream(/*WasIdle=*/true);
+  EXPECT_DOUBLE_EQ(Books.hostShare(), 0.4);
+  Books.addWork(600'000, nullptr);
+  EXPECT_EQ(Books.hostShare(), 0);
+}
+
+TEST_F(OnePercent, WorkersCostAsFarAsTheGPUWaitsForTheHost) {
+  Books.addKernel();
+  Books.addWorkers(2);
+  Now = 500'000;
+  Books.addWorkers(-1);
+  Now = 1e6;
+  EXPECT_EQ(Books.account().spent(), 0);
+  EXPECT_TRUE(Books.affords(7'000));
+
+  Books.noteStream(/*WasIdle=*/true);
+  EXPECT_DOUBLE_EQ(Books.account().on(Cost::Compiles), 10'500);
+  EXPECT_FALSE(Books.affords(0));
+  EXPECT_TRUE(Books.affords(7'000 - Books.credit()));
+  Books.noteEarlierRun({});
+  EXPECT_EQ(Books.credit(), 0);
+}
+
+TEST_F(OnePercent, WhatTheHooksTakeOfASavingIsNotSpentAgain) {
+  Books.addKernel();
+  Books.save(50'000);
+  Books.spend(Cost::Hooks, 30'000);
+  EXPECT_TRUE(Books.affords(10'000));
+  EXPECT_FALSE(Books.affords(11'000));
 }
 
 } // namespace

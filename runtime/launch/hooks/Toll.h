@@ -14,10 +14,13 @@ class Toll {
 public:
   Toll() : Start(++Launches % Period ? 0 : steadyNow()) {}
 
-  /// The launch goes to \p Record next. Behind other work it delays nothing.
+  /// The launch goes to \p Record next.
   void pay(Ledger &Books, const StreamRecord &Record) const {
-    if (Start > 0 && !ThreadState::backlog(Record))
-      Books.spend(Cost::Hooks, Period * std::min(steadyNow() - Start, Longest));
+    if (Start <= 0)
+      return;
+    double Time = Period * std::min(steadyNow() - Start, Longest);
+    Books.spend(Cost::Hooks,
+                ThreadState::backlog(Record) ? Time * Books.hostShare() : Time);
   }
 
 private:

@@ -304,7 +304,10 @@ Specializer::Plan Specializer::plan(const Launch &L) {
   Quiet = Policy.isQuiet();
   begin(P);
   With.Polled.add(shared_from_this(), awaited());
-  if (L.Backlog && driver().StreamQuery(L.Stream) == CUDA_ERROR_NOT_READY)
+  bool Idle =
+      !L.Backlog || driver().StreamQuery(L.Stream) != CUDA_ERROR_NOT_READY;
+  books().noteStream(Idle);
+  if (!Idle)
     Watching.hide();
   return P;
 }
