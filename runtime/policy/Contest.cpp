@@ -467,7 +467,7 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
 void Contest::conclude() {
   if (!Current)
     return;
-  Current->conclude();
+  Current->conclude(Launches);
   Unconfirmed = Current->winner();
   endHeat();
 }

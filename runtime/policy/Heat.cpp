@@ -7,7 +7,7 @@ using namespace llvm;
 namespace jitspec {
 
 /// Other kernels wait while a graph is timed for one of them.
-static constexpr size_t MostOfGraph = 16;
+static constexpr size_t MostOfGraph = 16, MostOfAll = 120;
 /// From this time on, a variant that may be slow gets half the blind tries.
 static constexpr double DearTime = 200;
 
@@ -19,6 +19,10 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
   Field.Precise = Precise;
   if (Graph)
     Bounds.Most = std::min(Bounds.Most, MostOfGraph);
+  MostInRunOff = Graph || S.Rare ? 0 : std::min(8 * Bounds.Most, MostOfAll);
+  // A replay is the same launch each time.
+  if (Bounds.areDear() && !Precise)
+    Field.Spread = spreadOf(S.Trials).value_or(S.Spread);
   for (uint32_t Trial : this->Entrants) {
     if (Trial == S.best())
       Field.Leader = Field.Trials.size();
@@ -28,7 +32,27 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
     // A first launch is slow, but long or rare ones are too dear to go untimed.
     Lanes.push_back({.Warm = Bounds.areDear()});
   }
-  judge(Field, Bounds);
+  judge(Bounds.Most);
+}
+
+/// Noise must not cost a variant its only chance. So where the generic kernel
+/// would win for want of certainty, it has a run-off with the fastest.
+void Heat::judge(size_t Most) {
+  if (Bounds.areDear())
+    Field.Spread = spreadOf(Field.Trials).value_or(Field.Spread);
+  jitspec::judge(Field, {Bounds.Least, Bounds.Enough, Most});
+  uint32_t Close = Field.Winner == 0U ? contender(Field) : 0;
+  if (!Close)
+    return;
+  size_t Timings =
+      std::min(Field.Trials[0].Times.size(), Field.Trials[Close].Times.size());
+  if (Timings >= MostInRunOff)
+    return;
+  Field.Winner.reset();
+  Bounds.Most = std::max(Bounds.Most, std::min(2 * Timings, MostInRunOff));
+  for (auto [Number, T] : enumerate(Field.Trials))
+    if (Number && Number != Close && !T.Dropped)
+      T.Dropped = {DropReason::Slower};
 }
 
 std::optional<Heat::Choice> Heat::next(Dice &Random, bool MayRisk) {
@@ -77,14 +101,14 @@ void Heat::report(uint32_t Trial, std::optional<double> Microseconds) {
   if (!Microseconds)
     return;
   Field.Trials[Number].Times.push_back(std::round(*Microseconds * 32) / 32);
-  judge(Field, Bounds);
+  judge(Bounds.Most);
 }
 
 void Heat::drop(uint32_t Trial, Drop Why) {
   if (!is_contained(Entrants, Trial))
     return;
   Field.Trials[laneOf(Trial)].Dropped = std::move(Why);
-  judge(Field, Bounds);
+  judge(Bounds.Most);
 }
 
 void Heat::restart() {
@@ -95,8 +119,9 @@ void Heat::restart() {
   }
 }
 
-void Heat::conclude() {
-  judge(Field, {Bounds.Least, Bounds.Enough, Bounds.Enough});
+void Heat::conclude(uint64_t Launches) {
+  MostInRunOff = std::min<size_t>(MostInRunOff, Launches / 2);
+  judge(Bounds.Enough);
 }
 
 std::optional<uint32_t> Heat::winner() const {

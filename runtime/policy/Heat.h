@@ -30,8 +30,9 @@ public:
   void drop(uint32_t Trial, Drop Why);
   /// Forgets the times so far, and the trials that they have put out run again.
   void restart();
-  /// No launch will follow.
-  void conclude();
+  /// No launch will follow in this run. A run-off stays open only if another
+  /// run of as many \p Launches could add much to it.
+  void conclude(uint64_t Launches);
   /// The entrant has run in this process, so its next launch is not a first.
   void noteWarm(uint32_t Trial) { Lanes[laneOf(Trial)].Warm = true; }
 
@@ -46,12 +47,14 @@ public:
   const void *const Graph;
 
 private:
+  void judge(size_t Most);
   size_t laneOf(uint32_t Trial) const {
     return llvm::find(Entrants, Trial) - Entrants.begin();
   }
 
   Shape Field; ///< With only the entrants as its trials.
   SampleBounds Bounds;
+  size_t MostInRunOff;
   struct Lane {
     size_t InFlight = 0; ///< Timings that are not yet reported.
     bool Warm = false;

@@ -34,6 +34,7 @@ template <class IO> static void mapRecord(IO &Map, Shape &S) {
   Map("heats", S.Heats);
   Map("typical", S.Typical);
   Map("quickest", S.Quickest);
+  Map("spread", S.Spread);
   Map("gpu_time", S.GpuTime);
   Map("launches", S.Launches);
   Map("last_run", S.LastRun);

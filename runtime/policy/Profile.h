@@ -34,8 +34,11 @@ struct Shape {
   std::optional<uint32_t> Winner; ///< An index into Trials, once decided.
   uint32_t Leader = 0;            ///< The winner of the last heat.
   uint32_t Heats = 0;             ///< How many have been decided.
-  double Typical = 0;    ///< The time of a launch of the generic kernel.
-  double Quickest = 0;   ///< The least that a heat found it, for the same work.
+  double Typical = 0;  ///< The time of a launch of the generic kernel.
+  double Quickest = 0; ///< The least that a heat found it, for the same work.
+  /// The standard deviation of a timing, as a part of it. It is that of the
+  /// watched launches, until the trials have enough timings to tell.
+  double Spread = 0;
   double GpuTime = 0;    ///< Of all its launches, at that time each.
   uint64_t Launches = 0; ///< In the last run that used it.
   uint64_t LastRun = 0;  ///< The last run that proposed or used it.

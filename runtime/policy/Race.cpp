@@ -14,7 +14,14 @@ static constexpr double LaunchJitter = 0.75, QueuedJitter = 0.1;
 /// The resolution of an event, in microseconds.
 static constexpr double Resolution = 0.032;
 
-Estimate estimate(ArrayRef<double> Times) {
+namespace {
+struct Moments {
+  double Count, Mean; ///< Of the times that are kept.
+  double Squares = 0; ///< Of the distances from that mean.
+};
+} // namespace
+
+static Moments momentsOf(ArrayRef<double> Times) {
   assert(!Times.empty());
   SmallVector<double, 32> Kept(Times);
   // Noise only adds time, and a first launch is always slow.
@@ -22,19 +29,45 @@ Estimate estimate(ArrayRef<double> Times) {
   std::ranges::nth_element(Kept, Kept.end() - Slowest - 1);
   Kept.pop_back_n(Slowest);
   auto Count = static_cast<double>(Kept.size());
-  double Mean = sum_of(Kept) / Count;
+  Moments M{Count, sum_of(Kept) / Count};
+  // The samples left out still count as spread, at the largest value kept.
+  for (double Time : Times)
+    M.Squares += std::pow(std::min(Time, Kept.back()) - M.Mean, 2);
+  return M;
+}
+
+Estimate estimate(ArrayRef<double> Times) {
+  auto [Count, Mean, Squares] = momentsOf(Times);
   if (Times.size() < 3) {
     double Spread = std::abs(Times.front() - Times.back());
     return {Mean,
             std::max(Spread / 2, Mean * (Times.size() < 2 ? 0.04 : 0.005))};
   }
-  // The samples left out still count as spread, at the largest value kept.
-  double Squares = 0;
-  for (double Time : Times)
-    Squares += std::pow(std::min(Time, Kept.back()) - Mean, 2);
   // Few samples often understate their own spread.
   double Error = std::sqrt(Squares / (Count - 1) / Count) * (1 + 2 / Count);
   return {Mean, std::max(Error, Resolution)};
+}
+
+std::optional<double> spreadOf(ArrayRef<Trial> Trials, size_t Fewest) {
+  double Squares = 0, Freedom = 0;
+  for (const Trial &T : Trials)
+    if (!T.Times.empty()) {
+      Moments M = momentsOf(T.Times);
+      Squares += M.Squares / std::max(M.Mean * M.Mean, 1.0);
+      Freedom += M.Count - 1;
+    }
+  if (Freedom < static_cast<double>(Fewest))
+    return std::nullopt;
+  return std::sqrt(Squares / Freedom);
+}
+
+/// A few times may agree by chance, where those of others have not.
+static Estimate estimate(const Shape &S, const Trial &T) {
+  Estimate Own = estimate(T.Times);
+  auto Count = static_cast<double>(T.Times.size());
+  Own.Error = std::max(Own.Error, S.Spread * Own.Time / std::sqrt(Count) *
+                                      (1 + 2 / Count));
+  return Own;
 }
 
 SampleBounds sampleBounds(const Shape &S) {
@@ -54,10 +87,10 @@ static double certainLead(const Estimate &A, const Estimate &B) {
 }
 
 /// Erratic times must not save a trial whose very best time is too slow.
-static bool isBeaten(const Trial &T, const Estimate &Pace,
+static bool isBeaten(const Shape &S, const Trial &T, const Estimate &Pace,
                      SampleBounds Bounds) {
   return !T.Times.empty() &&
-         (certainLead(Pace, estimate(T.Times)) > 0 ||
+         (certainLead(Pace, estimate(S, T)) > 0 ||
           (T.Times.size() >= Bounds.Least &&
            certainLead(Pace, {*min_element(T.Times), Pace.Error}) > 0));
 }
@@ -98,8 +131,8 @@ static uint32_t leader(const Shape &S) {
   if (Best == 0 || S.Trials[0].Times.empty())
     return 0;
   Estimate Generic = estimate(S.Trials[0].Times);
-  Estimate Variant = estimate(S.Trials[Best].Times);
-  bool Beaten = isBeaten(S.Trials[0], Variant, sampleBounds(S)) &&
+  Estimate Variant = estimate(S, S.Trials[Best]);
+  bool Beaten = isBeaten(S, S.Trials[0], Variant, sampleBounds(S)) &&
                 Variant.Time < Generic.Time - smallestGain(S, Generic.Time);
   return Beaten ? Best : 0;
 }
@@ -113,16 +146,16 @@ void judge(Shape &S, SampleBounds Bounds) {
   const Trial &Best = S.Trials[fastest(S)];
   if (Best.Times.empty())
     return;
-  Estimate Pace = estimate(Best.Times);
+  Estimate Pace = estimate(S, Best);
 
   bool Open = false, Challenged = false;
   for (auto [Index, T] : enumerate(S.Trials)) {
     if (!isRunning(T))
       continue;
     size_t Samples = T.Times.size();
-    Estimate Own = Samples ? estimate(T.Times) : Estimate();
+    Estimate Own = Samples ? estimate(S, T) : Estimate();
     bool Holds = Index == S.Leader && keepsLead(S);
-    bool Beaten = isBeaten(T, Pace, Bounds);
+    bool Beaten = isBeaten(S, T, Pace, Bounds);
     size_t Some = (Bounds.Least + 1) / 2;
     if (Index > 0 && !Holds && Beaten && Samples >= Some &&
         Best.Times.size() >= Some) {
@@ -138,6 +171,17 @@ void judge(Shape &S, SampleBounds Bounds) {
   }
   if (!Open || !Challenged)
     S.Winner = leader(S);
+}
+
+uint32_t contender(const Shape &S) {
+  uint32_t Best = keepsLead(S) ? S.Leader : fastest(S);
+  if (Best == 0 || S.Trials[0].Times.empty())
+    return 0;
+  Estimate Generic = estimate(S.Trials[0].Times);
+  Estimate Variant = estimate(S.Trials[Best].Times);
+  double Margin = std::max(2 * smallestGain(S, Generic.Time),
+                           std::hypot(Generic.Error, Variant.Error) / 2);
+  return Variant.Time < Generic.Time - Margin ? Best : 0;
 }
 
 bool isNarrow(const Shape &S) {

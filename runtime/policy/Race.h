@@ -15,6 +15,9 @@ struct Estimate {
 /// \p Times must not be empty.
 Estimate estimate(llvm::ArrayRef<double> Times);
 
+/// See Shape::Spread. Nothing without \p Fewest degrees of freedom.
+std::optional<double> spreadOf(llvm::ArrayRef<Trial> Trials, size_t Fewest = 4);
+
 /// How many timings each trial gets. Long kernels are steadier and dearer.
 struct SampleBounds {
   size_t Least;
@@ -31,6 +34,9 @@ double smallestGain(const Shape &S, double Time);
 
 /// Drops the trials that have lost, and sets the winner once it is known.
 void judge(Shape &S, SampleBounds Bounds);
+
+/// A variant that is so far ahead that more timings may make it win, or 0.
+uint32_t contender(const Shape &S);
 
 /// Whether a variant has won, but by so little that noise could be the cause.
 bool isNarrow(const Shape &S);

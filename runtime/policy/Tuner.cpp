@@ -177,6 +177,9 @@ void Tuner::addShape(Facts F, double Share) {
   S.Typical = Watched.typicalTime();
   S.LastRun = Known.Runs;
   S.Rare = Watched.launches() < 4;
+  if (!S.Rare)
+    S.Spread =
+        spreadOf(Trial{.Times = Watched.times()}, /*Fewest=*/1).value_or(0);
   S.Launches = static_cast<uint64_t>(
       std::ceil(Share * static_cast<double>(Watched.launches())));
   S.GpuTime = Share * (Known.UnclaimedTime + Watched.totalTime());
