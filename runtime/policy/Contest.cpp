@@ -108,10 +108,14 @@ double Contest::chance(uint32_t Trial) const {
 
 double Contest::price() const { return Budget::priceOfTrial(Kernel.Books); }
 
-/// The ledger pays for a compile as it goes on, so those under way count too.
+/// Of the compiles under way and of \p New, before another is ordered. That one
+/// is paid as it goes on, as the budget grows faster than one worker costs.
 double Contest::priceOfOrders(size_t New) const {
+  size_t Ordered = count_if(seq<uint32_t>(Stages.size()), [&](uint32_t Trial) {
+    return isOpen(Trial) && Stages[Trial] == Stage::Ordered;
+  });
   return Budget::priceOfCompile(Known, Kernel.Books) *
-         static_cast<double>(New + llvm::count(Stages, Stage::Ordered));
+         static_cast<double>(Ordered + New);
 }
 
 double Contest::variantsBefore(uint32_t Trial) const {
@@ -142,7 +146,7 @@ std::vector<uint32_t> Contest::earned() const {
       if (Stages[Trial] == Stage::Idle &&
           (Trial == 1 ||
            Kernel.Books.affords(price() * (variantsBefore(Trial) + 1) +
-                                priceOfOrders(Trials.size() + 1))))
+                                priceOfOrders(Trials.size()))))
         Trials.push_back(Trial);
     }
   uint32_t Best = Known.best();
@@ -467,7 +471,7 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
 void Contest::conclude() {
   if (!Current)
     return;
-  Current->conclude(Launches);
+  Current->conclude();
   Unconfirmed = Current->winner();
   endHeat();
 }
@@ -488,7 +492,8 @@ void Contest::endHeat() {
     return endRematch();
   // Of many variants that are timed many times, one will seem faster by chance.
   bool Doubted = *Winner != Known.Leader && Unconfirmed != Winner &&
-                 !sampleBounds(Known).areDear() && Current->isNarrow();
+                 (!sampleBounds(Known).areDear() || Current->isNoisy()) &&
+                 Current->isNarrow();
   std::optional<Drop> LeaderDropped = Known.Trials[Known.Leader].Dropped;
   Current->writeTo(Known);
   Current.reset();

@@ -20,8 +20,8 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
   if (Graph)
     Bounds.Most = std::min(Bounds.Most, MostOfGraph);
   MostInRunOff = Graph || S.Rare ? 0 : std::min(8 * Bounds.Most, MostOfAll);
-  // A replay is the same launch each time.
-  if (Bounds.areDear() && !Precise)
+  // A replay is the same launch each time, and a graph is mostly other work.
+  if (Bounds.areDear() && !Precise && !Graph)
     Field.Spread = spreadOf(S.Trials).value_or(S.Spread);
   for (uint32_t Trial : this->Entrants) {
     if (Trial == S.best())
@@ -32,24 +32,30 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
     // A first launch is slow, but long or rare ones are too dear to go untimed.
     Lanes.push_back({.Warm = Bounds.areDear()});
   }
-  judge(Bounds.Most);
+  judge();
 }
 
 /// Noise must not cost a variant its only chance. So where the generic kernel
 /// would win for want of certainty, it has a run-off with the fastest.
-void Heat::judge(size_t Most) {
+void Heat::judge(bool Last) {
   if (Bounds.areDear())
     Field.Spread = spreadOf(Field.Trials).value_or(Field.Spread);
-  jitspec::judge(Field, {Bounds.Least, Bounds.Enough, Most});
+  jitspec::judge(Field, {Bounds.Least, Bounds.Enough,
+                         Last ? Bounds.Enough : mostTimings()});
   uint32_t Close = Field.Winner == 0U ? contender(Field) : 0;
   if (!Close)
     return;
-  size_t Timings =
-      std::min(Field.Trials[0].Times.size(), Field.Trials[Close].Times.size());
-  if (Timings >= MostInRunOff)
+  if (Close == Field.Leader) { // It has been certain before.
+    Field.Winner = Close;
+    return;
+  }
+  size_t Own = Field.Trials[Close].Times.size();
+  size_t Timings = std::min(Field.Trials[0].Times.size(), Own);
+  // A program that gives few timings must not need many more runs.
+  if (Timings >= MostInRunOff || (Last && Own >= 2 * Lanes[Close].Reported))
     return;
   Field.Winner.reset();
-  Bounds.Most = std::max(Bounds.Most, std::min(2 * Timings, MostInRunOff));
+  RunOff = std::min(2 * Timings, MostInRunOff);
   for (auto [Number, T] : enumerate(Field.Trials))
     if (Number && Number != Close && !T.Dropped)
       T.Dropped = {DropReason::Slower};
@@ -63,7 +69,7 @@ std::optional<Heat::Choice> Heat::next(Dice &Random, bool MayRisk) {
            (Generic && !T.Times.empty() && *min_element(T.Times) <= *Generic);
   };
   // While one waits for funds, timing the others would only use those up.
-  size_t Most = Bounds.Most;
+  size_t Most = mostTimings();
   for (const Trial &T : Field.Trials)
     if (!MayRisk && !T.Dropped && !IsProven(T))
       Most = std::min(Most, std::max(T.Times.size(), Bounds.Least));
@@ -100,28 +106,25 @@ void Heat::report(uint32_t Trial, std::optional<double> Microseconds) {
   --Lanes[Number].InFlight;
   if (!Microseconds)
     return;
+  ++Lanes[Number].Reported;
   Field.Trials[Number].Times.push_back(std::round(*Microseconds * 32) / 32);
-  judge(Bounds.Most);
+  judge();
 }
 
 void Heat::drop(uint32_t Trial, Drop Why) {
   if (!is_contained(Entrants, Trial))
     return;
   Field.Trials[laneOf(Trial)].Dropped = std::move(Why);
-  judge(Bounds.Most);
+  judge();
 }
 
 void Heat::restart() {
+  RunOff = 0;
   for (Trial &T : Field.Trials) {
     T.Times.clear();
     if (T.Dropped && T.Dropped->Why == DropReason::Slower)
       T.Dropped.reset();
   }
-}
-
-void Heat::conclude(uint64_t Launches) {
-  MostInRunOff = std::min<size_t>(MostInRunOff, Launches / 2);
-  judge(Bounds.Enough);
 }
 
 std::optional<uint32_t> Heat::winner() const {

@@ -30,15 +30,19 @@ public:
   void drop(uint32_t Trial, Drop Why);
   /// Forgets the times so far, and the trials that they have put out run again.
   void restart();
-  /// No launch will follow in this run. A run-off stays open only if another
-  /// run of as many \p Launches could add much to it.
-  void conclude(uint64_t Launches);
+  /// No launch will follow.
+  void conclude() { judge(/*Last=*/true); }
   /// The entrant has run in this process, so its next launch is not a first.
   void noteWarm(uint32_t Trial) { Lanes[laneOf(Trial)].Warm = true; }
 
   std::optional<uint32_t> winner() const;
   /// Whether noise alone could have made the winner.
   bool isNarrow() const { return jitspec::isNarrow(Field); }
+  /// Whether launches that are long, but not rare, differ much in their times.
+  bool isNoisy() const {
+    constexpr double Much = 0.05;
+    return MostInRunOff && Field.Spread > Much;
+  }
   std::optional<double> timeOf(uint32_t Trial) const;
   /// Gives \p S the times so far, and marks the trials that have lost.
   void writeTo(Shape &S) const;
@@ -47,16 +51,18 @@ public:
   const void *const Graph;
 
 private:
-  void judge(size_t Most);
+  void judge(bool Last = false);
+  size_t mostTimings() const { return std::max(Bounds.Most, RunOff); }
   size_t laneOf(uint32_t Trial) const {
     return llvm::find(Entrants, Trial) - Entrants.begin();
   }
 
   Shape Field; ///< With only the entrants as its trials.
   SampleBounds Bounds;
-  size_t MostInRunOff;
+  size_t RunOff = 0, MostInRunOff; ///< Timings of each, for now and in all.
   struct Lane {
     size_t InFlight = 0; ///< Timings that are not yet reported.
+    size_t Reported = 0; ///< In this run.
     bool Warm = false;
   };
   std::vector<Lane> Lanes;

@@ -46,6 +46,25 @@ TEST_F(Budgeted, CompilesThatSlowTheHostAreRationed) {
   EXPECT_LE(Variants(/*HostBound=*/true), 3U);
 }
 
+TEST_F(Budgeted, ACompileThatIsLongerThanARunIsStillOrdered) {
+  Time = [](uint32_t Trial) { return Trial == 3 ? 1'800 : 3'000; };
+  start();
+  for (int Launch = 0; Launch < 160; ++Launch) {
+    Books->noteStream(/*WasIdle=*/true);
+    Now += 3'000;
+    launch(64);
+    for (Contest &C : Policy->Contests) {
+      C.noteCompiled(1, 4e6);
+      // An order that has come to nothing is not under way.
+      if (C.stage(2) == Contest::Stage::Idle && !C.shape().Trials[2].Dropped) {
+        C.moveTo(2, Contest::Stage::Ordered);
+        C.drop(2, {DropReason::SameCode});
+      }
+    }
+  }
+  EXPECT_EQ(Policy->shape(0).best(), 3U);
+}
+
 TEST_F(Budgeted, AProfileThatIsSavedBeforeTheEndCountsItsLaunches) {
   start();
   launchMany(500);

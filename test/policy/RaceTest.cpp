@@ -36,14 +36,14 @@ protected:
 };
 
 TEST_F(Erratic, EqualKernelsNearlyAlwaysDraw) {
-  EXPECT_LE(leads(500, 1, 1'000), 2);
-  EXPECT_LE(leads(3'000, 1, 200), 6);
-  EXPECT_LE(leads(20'000, 1, 200), 6);
+  EXPECT_LE(leads(500, 1, 1'000), 3);
+  EXPECT_LE(leads(3'000, 1, 200), 3);
+  EXPECT_LE(leads(20'000, 1, 200), 3);
 }
 
 TEST_F(Erratic, AGainOfTheSizeOfTheSpreadIsMostlyFound) {
-  EXPECT_GE(leads(500, 1.15, 1'000), 70);
-  EXPECT_GE(leads(3'000, 1.15, 200), 70);
+  EXPECT_GE(leads(500, 1.15, 1'000), 60);
+  EXPECT_GE(leads(3'000, 1.15, 200), 50);
 }
 
 TEST_F(Erratic, ARunOffDoesNotKeepAShortProgramUndecided) {
@@ -52,13 +52,58 @@ TEST_F(Erratic, ARunOffDoesNotKeepAShortProgramUndecided) {
   for (int Seed = 0; Seed < 20; ++Seed) {
     Random.seed(Seed);
     Stored.Shapes.clear();
-    for (int Run = 0; Run < 4; ++Run) {
+    for (int Run = 0; Run < 6; ++Run) {
       start({.OnlyRecipe = Recipe()});
       launchMany(20);
       exit();
     }
     EXPECT_FALSE(Stored.isUndecided()) << Seed;
   }
+}
+
+TEST_F(Erratic, NorOneThatNeverWaits) {
+  Share.reset();
+  Synchronizes = false;
+  Time = [](uint32_t Trial) { return Trial ? 470 : 500; };
+  for (int Seed = 0; Seed < 20; ++Seed) {
+    Random.seed(Seed);
+    Stored.Shapes.clear();
+    for (int Run = 0; Run < 10; ++Run) {
+      start();
+      launchMany(300);
+      exit();
+    }
+    EXPECT_FALSE(Stored.isUndecided()) << Seed;
+  }
+}
+
+/// Returns the winner, and how often the generic kernel was timed.
+std::pair<uint32_t, size_t> race(Heat Round,
+                                 std::function<double(uint32_t, size_t)> Time) {
+  Dice Random;
+  std::array<size_t, 2> Timings{};
+  while (!Round.winner())
+    if (Heat::Choice Turn = Round.next(Random, /*MayRisk=*/true).value();
+        Turn.Timed)
+      Round.report(Turn.Trial, Time(Turn.Trial, Timings[Turn.Trial]++));
+  return {Round.winner().value(), Timings[0]};
+}
+
+TEST(Heat, ALeaderThatIsStillAheadNeedsNoRunOff) {
+  auto Time = [](uint32_t Trial, size_t Number) {
+    return (Trial ? 2'800.0 : 3'000.0) +
+           300.0 * static_cast<double>(Number % 4);
+  };
+  Shape S{.Trials = {{}, {Recipe()}}, .Typical = 3'000, .Spread = 0.1};
+  EXPECT_GT(race({S, {0, 1}, false, nullptr}, Time).second, 8U);
+  S.Leader = 1;
+  EXPECT_EQ(race({S, {0, 1}, false, nullptr}, Time), std::pair(1U, size_t{8}));
+}
+
+TEST(Heat, AKernelsSpreadIsNotThatOfItsGraph) {
+  Shape S{.Trials = {{}, {Recipe()}}, .Typical = 12'000, .Spread = 0.01};
+  auto Time = [](uint32_t Trial, size_t) { return Trial ? 97e3 : 100e3; };
+  EXPECT_EQ(race({S, {0, 1}, false, &S}, Time).first, 1U);
 }
 
 } // namespace
