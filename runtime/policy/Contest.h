@@ -58,6 +58,8 @@ public:
 
   /// The idle trials that the shape's time has earned, the likeliest first.
   std::vector<uint32_t> earned() const;
+  /// By how much it may overdraw the ledger.
+  double credit() const { return Known.Heats ? 0 : Kernel.credit(); }
   /// Whether the ledger allows an ordered variant to be loaded now.
   bool admits(uint32_t Trial);
   void moveTo(uint32_t Trial, Stage Next) { Stages[Trial] = Next; }
@@ -138,7 +140,6 @@ private:
   double priceOfOrders(size_t New) const;
   double variantsBefore(uint32_t Trial) const;
   double risk() const;
-  double credit() const { return Known.Heats ? 0 : Kernel.credit(); }
   std::vector<uint32_t> entrants() const;
   bool overlaps(uint32_t Trial) const;
   bool isProbed() const;

@@ -49,11 +49,19 @@ std::optional<double> GraphTimer::wholeTime() {
 
 static bool overlaps(const Variant *Code) { return Code && Code->overlaps(); }
 
+double GraphTimer::credit() const {
+  double Most = 0;
+  for (const GraphNode &N : Nodes)
+    Most = std::max(Most, N.Now.Credit);
+  return Most;
+}
+
 bool GraphTimer::affordsTwin(bool WithEvents) const {
   return (Twin && Twin->hasEvents() == WithEvents) ||
          Where.Support.Books.affords(
              static_cast<double>(AllNodes) *
-             (WithEvents ? SurveyedNodePrice : NodePrice));
+                 (WithEvents ? SurveyedNodePrice : NodePrice) -
+             credit());
 }
 
 bool GraphTimer::prepareTwin(bool WithEvents, std::optional<Variant *> Racing) {

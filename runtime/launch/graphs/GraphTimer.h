@@ -66,6 +66,9 @@ public:
   /// Gives back the events. The context must live.
   void release();
 
+  /// The most by which one of the nodes may overdraw the ledger.
+  double credit() const;
+
   size_t AllNodes = 0; ///< Including those that are not ours.
 
 private:

@@ -112,7 +112,7 @@ bool TunedGraph::race(GraphTimer::Replay At) {
   bool Ran = Timer.race(At);
   // It waits for times, which mostly come soon, or for funds.
   Refusals = Ran ? 0 : Refusals + 1;
-  double Longest = Where->Support.Books.rest() /
+  double Longest = Where->Support.Books.rest(Timer.credit()) /
                    std::max(Timer.wholeTime().value_or(0), 1.0);
   NextVisit = Replays +
               std::min(Refusals * Refusals / 4, static_cast<uint64_t>(Longest));
@@ -144,7 +144,8 @@ bool TunedGraph::tune(StreamRecord &Record, CurrentStream &Stream) {
   // Where nothing is timed, each node is taken to be short.
   auto Count = static_cast<double>(Nodes.size());
   double Time = std::max(Whole.value_or(Count * Budget::ShortestTime), 1.0);
-  double Rest = Count * (Open ? Support.Books.rest() : Ledger::LongRest);
+  double Rest =
+      Count * (Open ? Support.Books.rest(Timer.credit()) : Ledger::LongRest);
   if (!Times)
     Rest =
         std::min(Count * Ledger::LongRest, Time * static_cast<double>(Replays));

@@ -69,6 +69,7 @@ public:
     bool Open = false; ///< It may yet change, even if the data do not.
     bool WantsSurvey = false, WantsTurns = false;
     bool Hurries = false; ///< The next visit will bring it further.
+    double Credit = 0;    ///< See Stake::credit().
   };
   /// Without a stream in \p L, it only says what is known.
   Standing visit(const Launch &L);

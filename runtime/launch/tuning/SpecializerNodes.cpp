@@ -14,6 +14,8 @@ Specializer::Standing Specializer::visit(const Launch &L) {
                    : Standing{.Open = Policy.hasHopes(),
                               .WantsSurvey = Policy.lacksTimes()};
   Now.Hurries = Now.WantsSurvey;
+  if (Now.Open)
+    Now.Credit = R ? Policy.Contests[R->Shape].credit() : Policy.Part.credit();
   Now.WantsTurns = R && L.Stream && Policy.Contests[R->Shape].wantsTurns();
   // A node's arguments are the same in every replay.
   constexpr unsigned MoreLooks = 7;
