@@ -101,8 +101,8 @@ void Shape::reopen() {
 }
 
 void Shape::setTypical(double Time) {
-  // A GPU at its power limit keeps at least two thirds of its clock.
-  constexpr double MostForClock = 1.5;
+  // A GPU at its power limit keeps more than half of its clock.
+  constexpr double MostForClock = 1.8;
   Typical = Time;
   if (Time < Quickest || Time > MostForClock * Quickest)
     Quickest = Time;
