@@ -232,8 +232,9 @@ void Contest::book(uint64_t Passed) {
   auto Count = static_cast<double>(Passed);
   Launches += Passed;
   Known.Rare &= Launches < ManyLaunches;
-  Known.GpuTime += Count * Known.Typical;
-  Kernel.addWork(Count, Known.Typical / throttling());
+  double Each = Known.Typical * Known.Kinds.weight();
+  Known.GpuTime += Count * Each;
+  Kernel.addWork(Count, Each / throttling());
   if (!isQuiet()) // Else they mostly take a shortcut.
     Kernel.Books.spend(Cost::Guards, Count * GuardTime);
   Watch.count(Passed);
@@ -248,7 +249,8 @@ void Contest::count(uint64_t Passed, uint32_t Trial) {
   // The times of variants include the guard, which has just been charged.
   if (Trial)
     Kernel.gain(static_cast<double>(Passed) *
-                (Felt.confirm(Saving) / throttling() + GuardTime));
+                (Felt.confirm(Saving) * Known.Kinds.weight() / throttling() +
+                 GuardTime));
 }
 
 std::vector<uint32_t> Contest::entrants() const {
@@ -346,6 +348,8 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (!Current)
     beginHeat(Graph, /*Precise=*/Graph && needsSequences());
 
+  if (!Graph)
+    Known.Kinds.sample(Kind, Launches);
   if (!Graph && Known.Kinds.skips(Kind))
     return std::nullopt;
   if (!Graph && isRacingIn(nullptr) &&
@@ -354,6 +358,8 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (!Current && !Graph && isProbed() &&
       Watch.probes(Kernel.Books.now(), Kernel.share())) {
     Refusals = 0;
+    if (Known.Kinds.apply())
+      Watch.scatter(Known.Typical * Known.Kinds.weight(), Random);
     // A probe of a new kind could not be scaled.
     if (Known.Kinds.apply() && Known.Kinds.beginGauging(Kind, Known.Typical)) {
       Watch.report(std::nullopt);
@@ -463,7 +469,7 @@ void Contest::report(const Turn &Done, std::optional<double> Microseconds) {
   if (Done.Trial && Microseconds && !Done.Replayed &&
       (Generic || !Current->Graph))
     Kernel.gain((Generic.value_or(Known.Typical) - *Microseconds) *
-                (Done.Sequence ? SequenceLength : 1));
+                (Done.Sequence ? SequenceLength : Known.Kinds.weight()));
   Current->report(Done.Trial, Microseconds);
   endHeat();
 }
@@ -575,7 +581,8 @@ Contest::Rest Contest::rest() const {
        Known.Typical < Stake::HiddenTime))
     R.Launches = std::min(R.Launches, Kernel.launchesUntilKnown(Known.Typical));
   if (isProbed())
-    R = {std::min(R.Launches, Watch.gap()), Watch.alarm()};
+    R = {std::min(R.Launches, Watch.gap()),
+         Watch.alarm(Known.Kinds.heaviest())};
   return R;
 }
 

@@ -31,8 +31,13 @@ static bool isSure(const Handicaps::Entry &E) {
 
 std::optional<double> Handicaps::timeOf(uint32_t Kind) const {
   auto Found = std::ranges::find(Entries, Kind, &Entry::Kind);
-  return Found != Entries.end() && isSure(*Found) ? std::optional(Found->Time)
-                                                  : std::nullopt;
+  if (Found == Entries.end() || !isSure(*Found))
+    return std::nullopt;
+  // A long launch can be an outlier too, as when it first touches managed
+  // memory. A kind that comes again in the same run can spare a second timing.
+  if (apply() && Found->IsNew && Found->Timings < 2)
+    return std::nullopt;
+  return Found->Time;
 }
 
 bool Handicaps::skips(uint32_t Kind) {
@@ -45,6 +50,25 @@ bool Handicaps::skips(uint32_t Kind) {
   // Scaled up, a launch with little work would count for too much.
   RecentTime += (*Time - RecentTime) / 8;
   return *Time < RecentTime / 2;
+}
+
+/// Each sample stands for the launches since the last, as short ones ask more.
+void Handicaps::sample(uint32_t Kind, uint64_t Launches) {
+  constexpr uint64_t Remembered = 256;
+  uint64_t Since = Launches + 1 - std::exchange(Sampled, Launches + 1);
+  std::optional<double> Time = apply() ? timeOf(Kind) : std::nullopt;
+  if (!Time || !Since)
+    return;
+  InMean = std::min(InMean, std::max(Remembered, 8 * Since)) + Since;
+  MeanTime += (*Time - MeanTime) * static_cast<double>(Since) /
+              static_cast<double>(InMean);
+}
+
+double Handicaps::heaviest() const {
+  double Longest = Par;
+  for (const Entry &E : Entries)
+    Longest = std::max(Longest, E.Time);
+  return apply() ? Longest / Par : 1;
 }
 
 bool Handicaps::beginGauging(uint32_t Kind, double Typical) {
@@ -61,8 +85,10 @@ bool Handicaps::beginGauging(uint32_t Kind, double Typical) {
 
 void Handicaps::learn(uint32_t Kind, double Time, double Typical) {
   auto Found = std::ranges::find(Entries, Kind, &Entry::Kind);
-  Entry &Own =
-      Found == Entries.end() ? Entries.emplace_back(Entry{Kind, Time}) : *Found;
+  Entry &Own = Found == Entries.end()
+                   ? Entries.emplace_back(
+                         Entry{.Kind = Kind, .Time = Time, .IsNew = true})
+                   : *Found;
   Own.Time = std::min(Own.Time, Time);
   ++Own.Timings;
 

@@ -29,10 +29,18 @@ public:
   std::optional<double> scale(uint32_t Kind, double Time, bool IsGeneric,
                               double Typical);
 
+  /// The shape has had so many \p Launches, and the next is of that \p Kind.
+  void sample(uint32_t Kind, uint64_t Launches);
+  /// The mean time of recent launches, over that to which they are scaled.
+  double weight() const { return apply() && MeanTime > 0 ? MeanTime / Par : 1; }
+  /// The same for the longest kind.
+  double heaviest() const;
+
   struct Entry {
     uint32_t Kind = 0;
     double Time = 0; ///< The shortest of the generic kernel's timings.
     uint32_t Timings = 0;
+    bool IsNew = false; ///< Its first timing is from this run.
   };
   std::vector<Entry> Entries;
   /// To which the generic kernel's times are scaled. It is 0 until two kinds
@@ -47,7 +55,9 @@ private:
 
   std::optional<uint32_t> FirstKind; ///< The generic kernel begins each race.
   unsigned Gauging = 0;
-  double RecentTime = 0;
+  double RecentTime = 0; ///< Of the launches that asked.
+  double MeanTime = 0;   ///< Of all, as far as those are a sample.
+  uint64_t Sampled = 0, InMean = 0;
 };
 
 } // namespace jitspec

@@ -54,6 +54,12 @@ bool Lookout::probes(double Now, double Share) {
   return Probing = true;
 }
 
+void Lookout::scatter(double Time, Dice &Random) {
+  auto Affordable = static_cast<uint64_t>(ProbeCost / ShareForAlarms / Time);
+  ProbeAt =
+      Launches + 1 + Random.roll() % (2 * std::min(Period, Affordable) + 1);
+}
+
 void Lookout::report(std::optional<double> Time) {
   Probing = false;
   if (!Time)

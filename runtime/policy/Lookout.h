@@ -6,7 +6,7 @@
 #ifndef JITSPEC_POLICY_LOOKOUT_H
 #define JITSPEC_POLICY_LOOKOUT_H
 
-#include <cstdint>
+#include "Dice.h"
 #include <optional>
 
 namespace jitspec {
@@ -27,6 +27,9 @@ public:
   /// Whether to time this launch. Then report() is owed. The kernel has \p
   /// Share of the GPU's time.
   bool probes(double Now, double Share);
+  /// After a probe of launches that differ, and take \p Time on average. Their
+  /// probes are a sample too, so the next comes soon and at random.
+  void scatter(double Time, Dice &Random);
   void report(std::optional<double> Time);
   bool isWaiting() const { return Probing; }
 
@@ -38,7 +41,10 @@ public:
   struct Alarm {
     double NotBefore = 0, Pause = 0;
   };
-  Alarm alarm() const { return {AlarmAt, 2 * Highest + 100}; }
+  /// The longest kind of launch takes \p Weight times the expected time.
+  Alarm alarm(double Weight) const {
+    return {AlarmAt, 2 * Highest * Weight + 100};
+  }
   void noteAlarm() { Alarmed = true; }
 
 private:

@@ -127,6 +127,30 @@ TEST_F(Passes, AWinnerIsStillCheckedWhenAllKindsAreNew) {
   EXPECT_EQ(C.favourite(), 0U);
 }
 
+TEST_F(Passes, TheAccountFollowsTheMixOfKinds) {
+  Share = 0.01;
+  Rests = true;
+  reset(0, 2'000, 1.25);
+  run({1, 2}, 1'000);
+  ASSERT_EQ(winner(), 2U);
+  start();
+  cycle({4, 6, 0.5, 0.5, 4}, 2'000, /*FirstKind=*/2);
+  constexpr double Generic = 2'000 * 3 * 2'000;
+  Account Run = Books->account();
+  EXPECT_NEAR(Run.Work, Generic, 0.1 * Generic);
+  EXPECT_NEAR(Run.Saved, Generic - Now, 0.15 * (Generic - Now));
+}
+
+TEST(Handicaps, OneSlowLaunchDoesNotSetTheScaleOfAFrequentKind) {
+  Handicaps Kinds;
+  Kinds.scale(1, 15'000, /*IsGeneric=*/true, 6'000);
+  Kinds.scale(2, 4'000, /*IsGeneric=*/true, 6'000);
+  ASSERT_TRUE(Kinds.beginGauging(1, 6'000));
+  Kinds.scale(1, 6'000, /*IsGeneric=*/true, 6'000);
+  EXPECT_FALSE(Kinds.beginGauging(1, 6'000));
+  EXPECT_EQ(Kinds.scale(1, 5'000, /*IsGeneric=*/false, 6'000), 5'000);
+}
+
 TEST(Handicaps, TooManyKindsEndTheScaling) {
   Handicaps Kinds;
   for (uint32_t Kind = 0; Kind < 1'000; ++Kind)

@@ -32,6 +32,7 @@ protected:
   void start(TunerOptions Options = {}) {
     Policy.reset();
     Now = 0;
+    AsksAt = 0;
     Books.emplace(Share, 0, [this] { return Now; });
     Books->addKernel();
     Policy.emplace(Kernel, Stored, std::move(Options), *Books);
@@ -67,13 +68,19 @@ protected:
         Policy->reconsider(*Match);
       supply(C);
       if (std::optional<Lookout::Alarm> Alarm = C.rest().Alarm;
-          Alarm && Now > Alarm->NotBefore && Now - Launched > Alarm->Pause)
+          Alarm && Now > Alarm->NotBefore && Now - Launched > Alarm->Pause) {
         C.noteAlarm();
+        AsksAt = 0;
+      }
+      bool Asks = !Rests || C.launches() >= AsksAt;
       std::optional<Tuner::Step> Turn =
-          Policy->next(*Match, Graph, 1, kindOfLaunch(Kernel, S));
+          Asks ? Policy->next(*Match, Graph, 1, kindOfLaunch(Kernel, S))
+               : std::nullopt;
       Step = Turn.value_or(Tuner::Step{{C.favourite()}});
       if (!Turn)
         C.count(1, Step.Trial);
+      if (Asks)
+        AsksAt = C.launches() + C.rest().Launches;
     } else {
       Step = Policy->watch(S);
       ++Unmatched;
@@ -141,6 +148,8 @@ protected:
   uint32_t Threads = 128;
   uint32_t Compiled = UINT32_MAX; ///< The last trial whose compile has ended.
   bool Synchronizes = true;
+  bool Rests = false; ///< Launches of its one shape pass when they may.
+  uint64_t AsksAt = 0;
   unsigned Timings = 0, Unmatched = 0;
   std::mt19937 Random{1};
 };
