@@ -7,7 +7,7 @@ using namespace llvm;
 namespace jitspec {
 
 /// Other kernels wait while a graph is timed for one of them.
-static constexpr size_t MostOfGraph = 16, MostOfAll = 120;
+static constexpr size_t MostOfGraph = 16, MostOfAll = 120, EnoughOfNoisy = 64;
 /// From this time on, a variant that may be slow gets half the blind tries.
 static constexpr double DearTime = 200;
 
@@ -31,6 +31,10 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
       Field.Trials.back().Times.clear();
     // A first launch is slow, but long or rare ones are too dear to go untimed.
     Lanes.push_back({.Warm = Bounds.areDear()});
+    // Else every later heat, and the saving, would rest on a few noisy times.
+    size_t Kept = Field.Trials.back().Times.size();
+    if (isNoisy() && (!Trial || Trial == S.best()) && Kept < EnoughOfNoisy)
+      Lanes.back().Earlier = Kept;
   }
   judge();
 }
@@ -77,7 +81,7 @@ std::optional<Heat::Choice> Heat::next(Dice &Random, bool MayRisk) {
   std::optional<size_t> Chosen;
   std::pair<size_t, uint64_t> Lowest;
   for (auto [Number, T, L] : enumerate(Field.Trials, Lanes)) {
-    size_t Samples = T.Times.size() + L.InFlight;
+    size_t Samples = T.Times.size() - L.Earlier + L.InFlight;
     // A program that never waits gives no feedback, so bound the blind tries.
     if (T.Dropped || Samples >= Most || L.InFlight >= 2 * Bounds.Least)
       continue;
@@ -120,6 +124,8 @@ void Heat::drop(uint32_t Trial, Drop Why) {
 
 void Heat::restart() {
   RunOff = 0;
+  for (Lane &L : Lanes)
+    L.Earlier = 0;
   for (Trial &T : Field.Trials) {
     T.Times.clear();
     if (T.Dropped && T.Dropped->Why == DropReason::Slower)

@@ -63,6 +63,7 @@ private:
   struct Lane {
     size_t InFlight = 0; ///< Timings that are not yet reported.
     size_t Reported = 0; ///< In this run.
+    size_t Earlier = 0;  ///< Kept timings that do not count toward its turns.
     bool Warm = false;
   };
   std::vector<Lane> Lanes;

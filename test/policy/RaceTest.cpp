@@ -100,6 +100,20 @@ TEST(Heat, ALeaderThatIsStillAheadNeedsNoRunOff) {
   EXPECT_EQ(race({S, {0, 1}, false, nullptr}, Time), std::pair(1U, size_t{8}));
 }
 
+TEST(Heat, NoisyTimesOfEarlierHeatsAreAddedTo) {
+  auto Timings = [](double Step) {
+    auto Time = [=](uint32_t, size_t Number) {
+      return 3'000 + Step * static_cast<double>(Number % 4);
+    };
+    Shape S{.Trials = {{}, {Recipe()}}, .Typical = 3'000};
+    for (size_t Number = 0; Number < 8; ++Number)
+      S.Trials[0].Times.push_back(Time(0, Number));
+    return race({S, {0, 1}, /*KeepTimes=*/true, nullptr}, Time).second;
+  };
+  EXPECT_GE(Timings(300), 7U);
+  EXPECT_EQ(Timings(3), 0U);
+}
+
 TEST(Heat, AKernelsSpreadIsNotThatOfItsGraph) {
   Shape S{.Trials = {{}, {Recipe()}}, .Typical = 12'000, .Spread = 0.01};
   auto Time = [](uint32_t Trial, size_t) { return Trial ? 97e3 : 100e3; };
