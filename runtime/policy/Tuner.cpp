@@ -1,5 +1,6 @@
 #include "Tuner.h"
 #include "SearchSpace.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
 using namespace llvm;
@@ -105,6 +106,9 @@ bool Tuner::isQuiet() const {
 Tuner::Step Tuner::watch(const Sample &S) {
   if (!watches())
     return {};
+  if (!Watched.looks())
+    BeforeWatch =
+        map_to_vector(Contests, [](const Contest &C) { return C.launches(); });
   bool Timed = Watched.watch(S, Random);
   bookWatched();
   // The first times tell whether the kernel matters, and cost less than its
@@ -172,9 +176,9 @@ std::optional<Recipe> Tuner::findLead() {
 }
 
 /// The shape stands for \p Share of the watched launches.
-void Tuner::addShape(Facts F, double Share) {
+void Tuner::addShape(Facts F, double Share, double Typical) {
   Shape S;
-  S.Typical = Watched.typicalTime();
+  S.Typical = Typical;
   S.LastRun = Known.Runs;
   S.Rare = Watched.launches() < 4;
   if (!S.Rare)
@@ -220,15 +224,31 @@ void Tuner::addShape(Facts F, double Share) {
   addContest(std::move(S));
 }
 
+/// Returns the usual time of the launches that then match no shape. Those that
+/// an abandoned one has had among the watched ones will go on coming.
+double Tuner::abandonChanging() {
+  auto Count = static_cast<double>(Watched.launches());
+  double Typical = Watched.typicalTime();
+  for (auto [Index, C] : enumerate(Contests)) {
+    const Shape &S = C.shape();
+    if (C.Abandoned || S.Winner ||
+        (S.Used && !C.launches() && S.LastRun != Known.Runs))
+      continue;
+    C.Abandoned = Watched.Chooser.assumesChangingValue(S.Assumed);
+    if (!C.Abandoned || Index >= BeforeWatch.size())
+      continue;
+    auto Left = static_cast<double>(C.launches() - BeforeWatch[Index]);
+    Count += Left;
+    Typical += (S.Typical - Typical) * Left / std::max(Count, 1.0);
+  }
+  return Typical;
+}
+
 bool Tuner::propose(bool Last) {
   if (!Watched.looks() ||
       (races() && !Budget::isEarned(Known, Watched, Part, Last)))
     return false;
-  for (Contest &C : Contests)
-    if (const Shape &S = C.shape();
-        !S.Winner && (!S.Used || C.launches() || S.LastRun == Known.Runs))
-      C.Abandoned |= Watched.Chooser.assumesChangingValue(S.Assumed);
-
+  double Typical = abandonChanging();
   size_t Before = Contests.size();
   std::vector<Facts> Common = Watched.commonFacts(Allowance.roomToSplit());
   for (Facts &F : Common) {
@@ -237,7 +257,7 @@ bool Tuner::propose(bool Last) {
       Known.Declined = {DeclineReason::ReadsConstant, demangle(*Dear)};
     else if (none_of(Contests,
                      [&](const Contest &C) { return C.shape().Assumed == F; }))
-      addShape(std::move(F), 1.0 / static_cast<double>(Common.size()));
+      addShape(std::move(F), 1.0 / static_cast<double>(Common.size()), Typical);
   }
   Allowance.noteProposal(Contests.size() - Before);
   if (Allowance.isSpent())

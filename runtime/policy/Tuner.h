@@ -139,7 +139,8 @@ private:
   std::optional<Recipe> findLead();
   Outlook outlook(const Shape &S) const;
   void addContest(Shape S);
-  void addShape(Facts F, double Share);
+  void addShape(Facts F, double Share, double Typical);
+  double abandonChanging();
 
   const KernelInfo &Kernel;
   TunerOptions Options;
@@ -149,6 +150,8 @@ private:
   double Searched = 0;
   std::optional<uint64_t> Launches;          ///< In this run.
   double BookedLaunches = 0, BookedTime = 0; ///< Of the watched launches.
+  llvm::SmallVector<uint64_t>
+      BeforeWatch; ///< By shape: its launches before those.
   std::optional<Recipe> LeadElsewhere;
   std::vector<Outlook> Explored; ///< By shape: with which it was last reopened.
   Budget Allowance;

@@ -65,6 +65,33 @@ TEST_F(Budgeted, ACompileThatIsLongerThanARunIsStillOrdered) {
   EXPECT_EQ(Policy->shape(0).best(), 3U);
 }
 
+TEST_F(Budgeted, AShapeThatInheritsLaunchesIsBookedWithTheirTime) {
+  Time = [](uint32_t) { return 6'000; };
+  Compiled = 0;
+  start();
+  launchMany(20);
+  for (uint64_t Step = 0; Step < 300; ++Step) {
+    Work = 1;
+    launchMany(3);
+    Work = 0.2;
+    launch(1'000 + Step);
+  }
+  ASSERT_TRUE(Policy->Contests.at(0).Abandoned);
+  EXPECT_NEAR(Books->work(), Now, 0.1 * Now);
+}
+
+TEST_F(Budgeted, AShapeThatFollowsAnotherHasItsOwnTime) {
+  Time = [](uint32_t) { return 6'000; };
+  Compiled = 0;
+  start();
+  launchMany(500);
+  Work = 0.2;
+  for (uint64_t Step = 0; Step < 300; ++Step)
+    launch(1'000 + Step);
+  ASSERT_TRUE(Policy->Contests.at(0).Abandoned);
+  EXPECT_NEAR(Policy->shape(1).Typical, 1'200, 20);
+}
+
 TEST_F(Budgeted, AProfileThatIsSavedBeforeTheEndCountsItsLaunches) {
   start();
   launchMany(500);
