@@ -232,9 +232,8 @@ void Contest::book(uint64_t Passed) {
   auto Count = static_cast<double>(Passed);
   Launches += Passed;
   Known.Rare &= Launches < ManyLaunches;
-  double Each = Known.Typical * Known.Kinds.weight();
-  Known.GpuTime += Count * Each;
-  Kernel.addWork(Count, Each / throttling());
+  Known.GpuTime += Count * meanTime();
+  Kernel.addWork(Count, meanTime() / throttling());
   if (!isQuiet()) // Else they mostly take a shortcut.
     Kernel.Books.spend(Cost::Guards, Count * GuardTime);
   Watch.count(Passed);
@@ -358,10 +357,11 @@ std::optional<Contest::Turn> Contest::next(Dice &Random, const void *Graph,
   if (!Current && !Graph && isProbed() &&
       Watch.probes(Kernel.Books.now(), Kernel.share())) {
     Refusals = 0;
-    if (Known.Kinds.apply())
-      Watch.scatter(Known.Typical * Known.Kinds.weight(), Random);
+    if (!Known.Kinds.apply())
+      return probe(Kind);
+    Watch.scatter(meanTime(), Random);
     // A probe of a new kind could not be scaled.
-    if (Known.Kinds.apply() && Known.Kinds.beginGauging(Kind, Known.Typical)) {
+    if (Known.Kinds.beginGauging(Kind, Known.Typical)) {
       Watch.report(std::nullopt);
       return gauge(Kind);
     }

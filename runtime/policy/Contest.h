@@ -157,6 +157,7 @@ private:
   void giveUpHeat();
   void decide();
   bool explore();
+  double meanTime() const { return Known.Typical * Known.Kinds.weight(); }
   double throttling() const;
   void book(uint64_t Launches);
 

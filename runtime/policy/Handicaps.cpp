@@ -65,10 +65,12 @@ void Handicaps::sample(uint32_t Kind, uint64_t Launches) {
 }
 
 double Handicaps::heaviest() const {
+  if (!apply())
+    return 1;
   double Longest = Par;
   for (const Entry &E : Entries)
     Longest = std::max(Longest, E.Time);
-  return apply() ? Longest / Par : 1;
+  return Longest / Par;
 }
 
 bool Handicaps::beginGauging(uint32_t Kind, double Typical) {

@@ -7,7 +7,9 @@ using namespace llvm;
 namespace jitspec {
 
 /// Other kernels wait while a graph is timed for one of them.
-static constexpr size_t MostOfGraph = 16, MostOfAll = 120, EnoughOfNoisy = 64;
+static constexpr size_t MostOfGraph = 16;
+/// Timings of each trial: in any run-off, and over the heats of a noisy shape.
+static constexpr size_t MostOfAll = 120, EnoughOfNoisy = 64;
 /// From this time on, a variant that may be slow gets half the blind tries.
 static constexpr double DearTime = 200;
 

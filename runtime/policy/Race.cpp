@@ -36,6 +36,11 @@ static Moments momentsOf(ArrayRef<double> Times) {
   return M;
 }
 
+/// Few samples often understate their own spread.
+static double errorOfMean(double Deviation, double Count) {
+  return Deviation / std::sqrt(Count) * (1 + 2 / Count);
+}
+
 Estimate estimate(ArrayRef<double> Times) {
   auto [Count, Mean, Squares] = momentsOf(Times);
   if (Times.size() < 3) {
@@ -43,8 +48,7 @@ Estimate estimate(ArrayRef<double> Times) {
     return {Mean,
             std::max(Spread / 2, Mean * (Times.size() < 2 ? 0.04 : 0.005))};
   }
-  // Few samples often understate their own spread.
-  double Error = std::sqrt(Squares / (Count - 1) / Count) * (1 + 2 / Count);
+  double Error = errorOfMean(std::sqrt(Squares / (Count - 1)), Count);
   return {Mean, std::max(Error, Resolution)};
 }
 
@@ -65,8 +69,7 @@ std::optional<double> spreadOf(ArrayRef<Trial> Trials, size_t Fewest) {
 static Estimate estimate(const Shape &S, const Trial &T) {
   Estimate Own = estimate(T.Times);
   auto Count = static_cast<double>(T.Times.size());
-  Own.Error = std::max(Own.Error, S.Spread * Own.Time / std::sqrt(Count) *
-                                      (1 + 2 / Count));
+  Own.Error = std::max(Own.Error, errorOfMean(S.Spread * Own.Time, Count));
   return Own;
 }
 
@@ -125,10 +128,17 @@ static bool keepsLead(const Shape &S) {
   return estimate(Holder.Times).Time < Best + smallestGain(S, Best) / 2;
 }
 
+/// The variant to compare with the generic kernel, or 0 if none can be.
+static uint32_t foremost(const Shape &S) {
+  if (S.Trials[0].Times.empty())
+    return 0;
+  return keepsLead(S) ? S.Leader : fastest(S);
+}
+
 /// The trial that would win if the race ended now.
 static uint32_t leader(const Shape &S) {
-  uint32_t Best = keepsLead(S) ? S.Leader : fastest(S);
-  if (Best == 0 || S.Trials[0].Times.empty())
+  uint32_t Best = foremost(S);
+  if (!Best)
     return 0;
   Estimate Generic = estimate(S.Trials[0].Times);
   Estimate Variant = estimate(S, S.Trials[Best]);
@@ -174,8 +184,8 @@ void judge(Shape &S, SampleBounds Bounds) {
 }
 
 uint32_t contender(const Shape &S) {
-  uint32_t Best = keepsLead(S) ? S.Leader : fastest(S);
-  if (Best == 0 || S.Trials[0].Times.empty())
+  uint32_t Best = foremost(S);
+  if (!Best)
     return 0;
   Estimate Generic = estimate(S.Trials[0].Times);
   Estimate Variant = estimate(S.Trials[Best].Times);

@@ -150,8 +150,8 @@ private:
   double Searched = 0;
   std::optional<uint64_t> Launches;          ///< In this run.
   double BookedLaunches = 0, BookedTime = 0; ///< Of the watched launches.
-  llvm::SmallVector<uint64_t>
-      BeforeWatch; ///< By shape: its launches before those.
+  /// By shape: its launches before the first watched one.
+  llvm::SmallVector<uint64_t> BeforeWatch;
   std::optional<Recipe> LeadElsewhere;
   std::vector<Outlook> Explored; ///< By shape: with which it was last reopened.
   Budget Allowance;

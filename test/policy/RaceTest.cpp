@@ -13,6 +13,17 @@ protected:
     Noise = 0.6;
   }
 
+  void runAfresh(int Seed, int Runs, int Launches,
+                 const TunerOptions &Options) {
+    Random.seed(Seed);
+    Stored.Shapes.clear();
+    while (Runs--) {
+      start(Options);
+      launchMany(Launches);
+      exit();
+    }
+  }
+
   /// In how many of 100 programs a variant leads after three runs. One of
   /// them has the \p Gain, and then no other counts.
   int leads(double Generic, double Gain, int Launches) {
@@ -21,17 +32,21 @@ protected:
     };
     int Led = 0;
     for (int Seed = 0; Seed < 100; ++Seed) {
-      Random.seed(Seed);
-      Stored.Shapes.clear();
-      for (int Run = 0; Run < 3; ++Run) {
-        start();
-        launchMany(Launches);
-        exit();
-      }
+      runAfresh(Seed, /*Runs=*/3, Launches, {});
       uint32_t Best = Stored.Shapes.at(0).best();
       Led += Gain > 1 ? Best == 2 : Best != 0;
     }
     return Led;
+  }
+
+  /// With no budget, and a gain that is small beside the noise.
+  void expectDecided(int Runs, int Launches, const TunerOptions &Options) {
+    Share.reset();
+    Time = [](uint32_t Trial) { return Trial ? 470 : 500; };
+    for (int Seed = 0; Seed < 20; ++Seed) {
+      runAfresh(Seed, Runs, Launches, Options);
+      EXPECT_FALSE(Stored.isUndecided()) << Seed;
+    }
   }
 };
 
@@ -47,34 +62,12 @@ TEST_F(Erratic, AGainOfTheSizeOfTheSpreadIsMostlyFound) {
 }
 
 TEST_F(Erratic, ARunOffDoesNotKeepAShortProgramUndecided) {
-  Share.reset();
-  Time = [](uint32_t Trial) { return Trial ? 470 : 500; };
-  for (int Seed = 0; Seed < 20; ++Seed) {
-    Random.seed(Seed);
-    Stored.Shapes.clear();
-    for (int Run = 0; Run < 6; ++Run) {
-      start({.OnlyRecipe = Recipe()});
-      launchMany(20);
-      exit();
-    }
-    EXPECT_FALSE(Stored.isUndecided()) << Seed;
-  }
+  expectDecided(/*Runs=*/6, /*Launches=*/20, {.OnlyRecipe = Recipe()});
 }
 
 TEST_F(Erratic, NorOneThatNeverWaits) {
-  Share.reset();
   Synchronizes = false;
-  Time = [](uint32_t Trial) { return Trial ? 470 : 500; };
-  for (int Seed = 0; Seed < 20; ++Seed) {
-    Random.seed(Seed);
-    Stored.Shapes.clear();
-    for (int Run = 0; Run < 10; ++Run) {
-      start();
-      launchMany(300);
-      exit();
-    }
-    EXPECT_FALSE(Stored.isUndecided()) << Seed;
-  }
+  expectDecided(/*Runs=*/10, /*Launches=*/300, {});
 }
 
 /// Returns the winner, and how often the generic kernel was timed.
