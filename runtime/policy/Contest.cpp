@@ -296,17 +296,26 @@ bool Contest::needsSequences() const {
                  : any_of(entrants(), [&](uint32_t T) { return overlaps(T); });
 }
 
+/// A heat goes on from the last run, and dear times are not taken twice. A
+/// doubted variant starts afresh, but must not make a leader do so too: a few
+/// noisy times could then put out both.
+bool Contest::keepsTimes(ArrayRef<uint32_t> Entrants) const {
+  bool AreDear = sampleBounds(Known).areDear();
+  if (Unconfirmed)
+    return AreDear && Known.Leader;
+  return AreDear || any_of(Entrants, [&](uint32_t Trial) {
+           return isOpen(Trial) && !Known.Trials[Trial].Times.empty();
+         });
+}
+
 void Contest::beginHeat(const void *Graph, bool Precise) {
   std::vector<uint32_t> Trials = entrants();
   if (Trials.empty())
     return;
   IsRematch = Trials.back() == Known.best();
-  // A heat goes on from the last run, and dear times are not taken twice.
-  bool KeepTimes =
-      !Graph && !IsRematch && !Unconfirmed && !Precise &&
-      (sampleBounds(Known).areDear() || any_of(Trials, [&](uint32_t Trial) {
-         return isOpen(Trial) && !Known.Trials[Trial].Times.empty();
-       }));
+  bool KeepTimes = !Graph && !IsRematch && !Precise && keepsTimes(Trials);
+  if (KeepTimes && Unconfirmed)
+    Known.Trials[*Unconfirmed].Times.clear();
   Current.emplace(Known, std::move(Trials), KeepTimes, Graph, Precise);
   ++Heats;
   for (uint32_t Trial : Current->Entrants)

@@ -150,6 +150,7 @@ private:
   Turn probe(uint32_t Kind);
   void rescale();
   void beginChecks();
+  bool keepsTimes(llvm::ArrayRef<uint32_t> Entrants) const;
   void beginHeat(const void *Graph, bool Precise);
   bool metOtherData() const;
   void endHeat();

@@ -41,30 +41,33 @@ Heat::Heat(const Shape &S, std::vector<uint32_t> Entrants, bool KeepTimes,
   judge();
 }
 
-/// Noise must not cost a variant its only chance. So where the generic kernel
-/// would win for want of certainty, it has a run-off with the fastest.
 void Heat::judge(bool Last) {
   if (Bounds.areDear())
     Field.Spread = spreadOf(Field.Trials).value_or(Field.Spread);
   jitspec::judge(Field, {Bounds.Least, Bounds.Enough,
                          Last ? Bounds.Enough : mostTimings()});
-  uint32_t Close = Field.Winner == 0U ? contender(Field) : 0;
-  if (!Close)
-    return;
-  if (Close == Field.Leader) { // It has been certain before.
-    Field.Winner = Close;
-    return;
-  }
+  // The leader has been certain before, so it need not be again.
+  if (Field.Winner == 0U && !beginRunOff(Last) && isAhead(Field, Field.Leader))
+    Field.Winner = Field.Leader;
+}
+
+/// Noise must not cost a variant its only chance. So where the generic kernel
+/// would win for want of certainty, it has a run-off with the fastest.
+bool Heat::beginRunOff(bool Last) {
+  uint32_t Close = contender(Field);
+  if (!Close || Close == Field.Leader)
+    return false;
   size_t Own = Field.Trials[Close].Times.size();
   size_t Timings = std::min(Field.Trials[0].Times.size(), Own);
   // A program that gives few timings must not need many more runs.
   if (Timings >= MostInRunOff || (Last && Own >= 2 * Lanes[Close].Reported))
-    return;
+    return false;
   Field.Winner.reset();
   RunOff = std::min(2 * Timings, MostInRunOff);
   for (auto [Number, T] : enumerate(Field.Trials))
-    if (Number && Number != Close && !T.Dropped)
+    if (Number && Number != Close && Number != Field.Leader && !T.Dropped)
       T.Dropped = {DropReason::Slower};
+  return true;
 }
 
 std::optional<Heat::Choice> Heat::next(Dice &Random, bool MayRisk) {

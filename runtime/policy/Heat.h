@@ -52,6 +52,7 @@ public:
 
 private:
   void judge(bool Last = false);
+  bool beginRunOff(bool Last);
   size_t mostTimings() const { return std::max(Bounds.Most, RunOff); }
   size_t laneOf(uint32_t Trial) const {
     return llvm::find(Entrants, Trial) - Entrants.begin();

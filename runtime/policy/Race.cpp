@@ -183,15 +183,19 @@ void judge(Shape &S, SampleBounds Bounds) {
     S.Winner = leader(S);
 }
 
-uint32_t contender(const Shape &S) {
-  uint32_t Best = foremost(S);
-  if (!Best)
-    return 0;
-  Estimate Generic = estimate(S.Trials[0].Times);
-  Estimate Variant = estimate(S.Trials[Best].Times);
+bool isAhead(const Shape &S, uint32_t Index) {
+  const Trial &T = S.Trials[Index];
+  if (!isRunning(T) || T.Times.empty() || S.Trials[0].Times.empty())
+    return false;
+  Estimate Generic = estimate(S.Trials[0].Times), Variant = estimate(T.Times);
   double Margin = std::max(2 * smallestGain(S, Generic.Time),
                            std::hypot(Generic.Error, Variant.Error) / 2);
-  return Variant.Time < Generic.Time - Margin ? Best : 0;
+  return Variant.Time < Generic.Time - Margin;
+}
+
+uint32_t contender(const Shape &S) {
+  uint32_t Best = foremost(S);
+  return isAhead(S, Best) ? Best : 0;
 }
 
 bool isNarrow(const Shape &S) {

@@ -35,7 +35,10 @@ double smallestGain(const Shape &S, double Time);
 /// Drops the trials that have lost, and sets the winner once it is known.
 void judge(Shape &S, SampleBounds Bounds);
 
-/// A variant that is so far ahead that more timings may make it win, or 0.
+/// Whether a trial is so far ahead of the generic kernel that more timings may
+/// make it win.
+bool isAhead(const Shape &S, uint32_t Index);
+/// The foremost variant if it is ahead, or else 0.
 uint32_t contender(const Shape &S);
 
 /// Whether a variant has won, but by so little that noise could be the cause.

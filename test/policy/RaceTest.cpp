@@ -61,6 +61,29 @@ TEST_F(Erratic, AGainOfTheSizeOfTheSpreadIsMostlyFound) {
   EXPECT_GE(leads(3'000, 1.15, 200), 50);
 }
 
+TEST_F(Erratic, ALongSearchSeldomLosesARealLeader) {
+  Noise = 1;
+  Time = [](uint32_t Trial) { return Trial ? 3'000 / 1.18 : 3'000; };
+  int Led = 0, Lost = 0;
+  for (int Seed = 0; Seed < 100; ++Seed) {
+    Random.seed(Seed);
+    Stored.Shapes.clear();
+    bool HasLed = false;
+    for (int Run = 0; Run < 6; ++Run) {
+      start({.SearchUntil = 1e9});
+      for (int Stretch = 0; Stretch < 10; ++Stretch) {
+        launchMany(20);
+        HasLed |= Policy->Contests.at(0).favourite() != 0;
+      }
+      exit();
+    }
+    Led += HasLed;
+    Lost += HasLed && !Stored.Shapes[0].best();
+  }
+  EXPECT_GE(Led, 40);
+  EXPECT_LE(Lost, 3);
+}
+
 TEST_F(Erratic, ARunOffDoesNotKeepAShortProgramUndecided) {
   expectDecided(/*Runs=*/6, /*Launches=*/20, {.OnlyRecipe = Recipe()});
 }
@@ -74,7 +97,7 @@ TEST_F(Erratic, NorOneThatNeverWaits) {
 std::pair<uint32_t, size_t> race(Heat Round,
                                  std::function<double(uint32_t, size_t)> Time) {
   Dice Random;
-  std::array<size_t, 2> Timings{};
+  std::array<size_t, 3> Timings{};
   while (!Round.winner())
     if (Heat::Choice Turn = Round.next(Random, /*MayRisk=*/true).value();
         Turn.Timed)
@@ -91,6 +114,16 @@ TEST(Heat, ALeaderThatIsStillAheadNeedsNoRunOff) {
   EXPECT_GT(race({S, {0, 1}, false, nullptr}, Time).second, 8U);
   S.Leader = 1;
   EXPECT_EQ(race({S, {0, 1}, false, nullptr}, Time), std::pair(1U, size_t{8}));
+}
+
+TEST(Heat, ALeaderOutlastsAVariantWhoseFirstTimesWereLucky) {
+  auto Time = [](uint32_t Trial, size_t Number) {
+    const double Least[] = {3'000, 2'800, Number < 8 ? 2'700.0 : 3'400.0};
+    return Least[Trial] + 300.0 * static_cast<double>(Number % 4);
+  };
+  Shape S{.Trials = {{}, {Recipe()}, {Recipe()}}, .Typical = 3'000};
+  S.Leader = 1;
+  EXPECT_EQ(race({S, {0, 1, 2}, false, nullptr}, Time).first, 1U);
 }
 
 TEST(Heat, NoisyTimesOfEarlierHeatsAreAddedTo) {
